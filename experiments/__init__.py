@@ -1,0 +1,1 @@
+"""Configs, the protocol, stored runs, reports and the command line."""

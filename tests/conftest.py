@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def reuters_folder():
+    """The unpacked real corpus. Tests that need it are skipped without it."""
+    for root in (os.environ.get("TEXTCAT_DATA"), Path(__file__).parent.parent / "data"):
+        if root and (Path(root) / "reuters21578").is_dir():
+            return (Path(root) / "reuters21578").resolve()
+    pytest.skip("needs Reuters-21578 unpacked in $TEXTCAT_DATA or data/")

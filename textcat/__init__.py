@@ -1,0 +1,3 @@
+"""Text categorization: features, learners, tuning and evaluation."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,40 @@
+"""Labelled documents, whatever they were read from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Parallel lists with one entry per document. The first line of a text is its title."""
+
+    ids: list[str]
+    texts: list[str]
+    labels: list[tuple[str, ...]]
+    #: True for the test documents of a fixed split; None if the data has no such split.
+    is_test: np.ndarray | None = None
+    #: Documents of one group stay on one side of every split.
+    groups: list[str] | None = None
+    #: Numbers that put the documents in time order.
+    dates: np.ndarray | None = None
+    #: The label set, where the source defines one; otherwise the training labels are used.
+    categories: list[str] | None = None
+    #: What reports say of the data: `name`, and for Reuters `split`, `field`, `credit` and so on.
+    about: dict[str, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def label_matrix(labels: Sequence[Sequence[str]], categories: Sequence[str]) -> np.ndarray:
+    """Documents × categories truth. Labels outside `categories` are left out."""
+    column = {name: index for index, name in enumerate(categories)}
+    truth = np.zeros((len(labels), len(categories)), dtype=bool)
+    for row, names in enumerate(labels):
+        for name in names:
+            if name in column:
+                truth[row, column[name]] = True
+    return truth
