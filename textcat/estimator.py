@@ -1,0 +1,26 @@
+"""scikit-learn's parameter conventions for dataclasses, without importing scikit-learn."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from textcat.errors import unknown
+from textcat.settings import Settings
+
+
+@dataclass(eq=False)
+class Estimator(Settings):
+    """Fields are the parameters; what `fit` learns ends in an underscore."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        for name, value in params.items():
+            if name not in self.get_params():
+                raise unknown(f"{type(self).__name__} parameter", name, self.get_params())
+            setattr(self, name, value)
+        return self
+
+    def state(self) -> dict[str, Any]:
+        """What was learnt, as JSON values and arrays: all that a model file keeps."""
+        return {name: value for name, value in vars(self).items() if name.endswith("_")}

@@ -1,0 +1,137 @@
+"""Words to term counts: stop list, stemming, n-grams and title weight."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textcat.features.stemming import stem_words
+from textcat.features.tokens import Lists, Tokens, number, number_lists, offsets
+
+#: Documents are counted in blocks of about this many words, to bound memory.
+BLOCK_WORDS = 100_000
+
+
+class Terms(NamedTuple):
+    """The columns of a count matrix: stems, then phrases by length, then character n-grams."""
+
+    stems: list[str]
+    #: Rows of stem numbers. There can be millions, so they are spelt out only when asked for.
+    phrases: list[np.ndarray]
+    fragments: list[str]
+
+    def names(self, columns: np.ndarray | None = None) -> list[str]:
+        """The names of `columns` (ascending), or of all columns."""
+        names: list[str] = []
+        start = 0
+        for part in (self.stems, *self.phrases, self.fragments):
+            end = start + len(part)
+            here = (
+                None if columns is None else columns[(start <= columns) & (columns < end)] - start
+            )
+            if isinstance(part, list):
+                names += part if here is None else [part[i] for i in here.tolist()]
+            else:
+                words = np.array(self.stems, dtype=object)[part if here is None else part[here]]
+                names += map(" ".join, words.tolist())
+            start = end
+        return names
+
+
+class Counts(NamedTuple):
+    matrix: csr_array
+    terms: Terms
+
+
+@dataclass(frozen=True)
+class Counter:
+    """Each distinct word is filtered and stemmed once, however often it occurs."""
+
+    stop_words: frozenset[str]
+    stemmer: str
+    numbers: bool
+    ngrams: int
+    char_ngrams: int
+    title_weight: int
+
+    def count(self, tokens: Tokens) -> Counts:
+        kept = [
+            "" if word in self.stop_words or (not self.numbers and word.isdigit()) else word
+            for word in tokens.words
+        ]
+        stems, stem_of_word = number(stem_words(kept, self.stemmer))
+        # A stream holds, for each word of the texts, the column of a term that starts there.
+        streams = [stem_of_word[tokens.stream]]
+        phrases = self._add_phrases(streams, tokens, len(stems)) if self.ngrams > 1 else []
+        width = len(stems) + sum(map(len, phrases))
+        fragments: list[str] = []
+        parts = None
+        if self.char_ngrams:
+            fragments, parts = number_lists([self._fragments(word) for word in kept])
+            parts = Lists(parts.values + width, parts.starts)
+
+        documents = len(tokens.bodies)
+        step = max(1, documents * BLOCK_WORDS // max(1, len(tokens.stream)))
+        cuts = [*range(0, documents or 1, step), documents]
+        blocks = [self._tally(tokens, streams, parts, *span) for span in pairwise(cuts)]
+        counts, columns, lengths = map(np.concatenate, zip(*blocks, strict=True))
+        shape = (documents, width + len(fragments))
+        return Counts(
+            csr_array((counts, columns, offsets(lengths)), shape), Terms(stems, phrases, fragments)
+        )
+
+    def _add_phrases(
+        self, streams: list[np.ndarray], tokens: Tokens, stems: int
+    ) -> list[np.ndarray]:
+        """Append a stream for each phrase length. Phrases skip stop words."""
+        places = np.flatnonzero(streams[0] >= 0)
+        words, owners = streams[0][places], np.searchsorted(tokens.starts, places, "right")
+        phrases, shorter, width = [np.arange(stems)[:, None]], words.astype(np.int64), stems
+        for extra in range(1, self.ngrams):
+            whole = np.flatnonzero(owners[:-extra] == owners[extra:])
+            keys, numbers = np.unique(
+                shorter[whole] * stems + words[whole + extra], return_inverse=True
+            )
+            phrases.append(np.column_stack([phrases[-1][keys // stems], keys % stems]))
+            shorter[whole] = numbers
+            streams.append(np.full_like(streams[0], -1))
+            streams[-1][places[whole]] = numbers + width
+            width += len(keys)
+        return phrases[1:]
+
+    def _fragments(self, word: str) -> list[str]:
+        """Runs of 2 or more characters. `<` and `>` are the word's ends; `#` marks a fragment."""
+        padded = f"<{word}>" if word else ""
+        return [
+            "#" + padded[start : start + size]
+            for size in range(2, self.char_ngrams + 1)
+            for start in range(len(padded) - size + 1)
+        ]
+
+    def _tally(
+        self, tokens: Tokens, streams: list[np.ndarray], parts: Lists | None, first: int, last: int
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Counts, columns and row lengths of documents first..last, by sorting (row, column)."""
+        starts = tokens.starts[first : last + 1]
+        row_keys = np.arange(last - first + 1, dtype=np.int64) << 32
+        rows = row_keys[:-1].repeat(starts[1:] - starts[:-1])
+        places: slice | np.ndarray = slice(starts[0], starts[-1])
+        if self.title_weight != 1:
+            each = np.arange(starts[0], starts[-1])
+            times = np.where(each < tokens.bodies[first:][rows >> 32], self.title_weight, 1)
+            places, rows = each.repeat(times), rows.repeat(times)
+        # The -1 of a dropped word sets every bit, so all of them fall into one negative key.
+        keys = [rows | stream[places] for stream in streams]
+        if parts is not None:
+            columns, lengths = parts.expand(tokens.stream[places])
+            keys.append(rows.repeat(lengths) | columns)
+        distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
+        bounds = distinct.searchsorted(row_keys)
+        kept = slice(bounds[0], None)
+        return (
+            counts[kept].astype(np.int32),
+            distinct[kept].astype(np.int32),
+            bounds[1:] - bounds[:-1],
+        )

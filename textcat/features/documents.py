@@ -1,0 +1,96 @@
+"""Texts, with what has been worked out about each of them."""
+
+from collections.abc import Callable, Hashable, Iterable
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+
+from textcat.errors import InputError
+from textcat.features.tokens import Tokens, tokenize_all
+
+Value = TypeVar("Value")
+
+
+class Memo:
+    """Values computed once, even when several threads ask together."""
+
+    def __init__(self) -> None:
+        self._values: dict[Hashable, Any] = {}
+        self._locks: dict[Hashable, Any] = {}
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        with self._locks.setdefault(key, Lock()):
+            if key not in self._values:
+                self._values[key] = compute()
+            return self._values[key]
+
+    def clear(self) -> None:
+        self._values = {}
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Memo, ()
+
+
+class Documents:
+    """Some rows of a collection of texts.
+
+    Tokens, counts and embeddings depend on a document alone, so they are computed once for the
+    collection and shared by every fold. Nothing that is learnt from several documents is.
+    """
+
+    def __init__(
+        self, collection: list[str], rows: np.ndarray | None = None, memo: Memo | None = None
+    ) -> None:
+        self.collection = collection
+        self.rows = rows
+        self.memo = memo or Memo()
+
+    @classmethod
+    def of(cls, texts: "Iterable[str] | Documents") -> "Documents":
+        """Accepts a list, an array or a pandas column, where a missing value is an empty text."""
+        if isinstance(texts, Documents):
+            return texts
+        if isinstance(texts, str | bytes) or getattr(texts, "ndim", 1) != 1:
+            raise InputError("expected a list or one column of texts; put a single text in a list")
+        return cls([text if isinstance(text, str) else _not_text(text) for text in texts])
+
+    def __len__(self) -> int:
+        return len(self.collection if self.rows is None else self.rows)
+
+    def __getitem__(self, rows: np.ndarray) -> "Documents":
+        return Documents(self.collection, rows if self.rows is None else self.rows[rows], self.memo)
+
+    @property
+    def texts(self) -> list[str]:
+        return self.collection if self.rows is None else [self.collection[r] for r in self.rows]
+
+    def take(self, table: Any) -> Any:
+        """These documents' rows of a table that covers the whole collection."""
+        return table if self.rows is None else table[self.rows]
+
+    def all_tokens(self) -> Tokens:
+        return self.memo.get("tokens", lambda: tokenize_all(self.collection))
+
+    def identities(self) -> np.ndarray:
+        """A number for each document, which documents with the same words share."""
+        return self.take(self.memo.get("identities", self._all_identities))
+
+    def _all_identities(self) -> np.ndarray:
+        _, stream, starts, _ = self.all_tokens()
+        spans = zip(starts[:-1].tolist(), starts[1:].tolist(), strict=True)
+        # Blank documents have nothing to leak, and as one group they could fill a whole fold.
+        keys = (stream[a:b].tobytes() or row for row, (a, b) in enumerate(spans))
+        seen: dict[bytes | int, int] = {}
+        return np.array([seen.setdefault(key, len(seen)) for key in keys])
+
+
+def is_missing(value: object) -> bool:
+    """None, NaN or pandas' NA."""
+    return value is None or str(value) in ("nan", "<NA>") and not isinstance(value, str)
+
+
+def _not_text(value: object) -> str:
+    if is_missing(value):
+        return ""
+    raise InputError(f"texts must be strings, not {type(value).__name__} ({value!r:.40})")

@@ -1,0 +1,134 @@
+"""Texts to TF-IDF vectors."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, repeat
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textcat.errors import InputError
+from textcat.estimator import Estimator
+from textcat.features.counting import Counter, Counts
+from textcat.features.documents import Documents
+from textcat.features.stemming import STEMMERS
+from textcat.features.stop_words import stop_list
+from textcat.features.tokens import offsets
+from textcat.features.weighting import IDF, TF, row_sums, unit_length
+from textcat.settings import setting
+
+Texts = Iterable[str] | Documents
+
+
+@dataclass(eq=False)
+class Vectorizer(Estimator):
+    """By default (1 + ln tf) · ln(N / df) over every word, scaled to unit length."""
+
+    stemmer: str = setting("none", str, names=STEMMERS)
+    #: "english", "none", or a list of words.
+    stop_words: str | Sequence[str] | None = setting("none", str, many=True, optional=True)
+    #: Whether words made only of digits are kept.
+    numbers: bool = setting(True, bool)
+    #: The longest phrase, in words.
+    ngrams: int = setting(1, int, 1, 5)
+    #: The longest run of characters within a word; 0 for none.
+    char_ngrams: int = setting(0, int, 0, 8)
+    #: How many times the first line of a text counts.
+    title_weight: int = setting(1, int, 0, 10)
+    min_df: int = setting(1, int, 1, 10**9)
+    tf: str = setting("log", str, names=TF)
+    idf: str = setting("log", str, names=IDF)
+    normalize: bool = setting(True, bool)
+
+    def fit(self, texts: Texts, y: object = None) -> Self:
+        self.check()
+        documents = Documents.of(texts)
+        for derived in ("terms_", "_vocabulary", "_counter"):
+            vars(self).pop(derived, None)
+        counts, self._terms = self._count(documents)
+        df = np.bincount(counts.indices, minlength=counts.shape[1])
+        self._kept = np.flatnonzero(df >= self.min_df)
+        if not len(self._kept):
+            raise InputError(f"no terms are left: {self._why_empty(documents, counts.nnz)}")
+        self._columns = np.full(len(df), -1, np.int32)
+        self._columns[self._kept] = np.arange(len(self._kept))
+        self.idf_ = IDF[self.idf](df[self._kept], len(documents))
+        self.mean_length_ = float(counts.data[self._columns[counts.indices] >= 0].sum()) / len(
+            documents
+        )
+        return self
+
+    def transform(self, texts: Texts) -> csr_array:
+        """Documents × terms. A document with no known word is a row with nothing stored."""
+        if not hasattr(self, "idf_"):
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError("this Vectorizer is not fitted yet; call fit first")
+        counts, terms = self._count(Documents.of(texts))
+        if terms is getattr(self, "_terms", None):
+            column_of = self._columns
+        else:
+            names = terms.names()
+            column_of = np.fromiter(map(self._vocabulary.get, names, repeat(-1)), np.int32)
+        columns = column_of[counts.indices]
+        known = columns >= 0
+        tf, columns, starts = counts.data[known], columns[known], offsets(known)[counts.indptr]
+        length = row_sums(tf, starts) / self.mean_length_ if self.tf == "bm25" else tf
+        weights = TF[self.tf](tf, length) * self.idf_[columns]
+        if self.normalize:
+            weights = unit_length(weights, starts)
+        return csr_array((weights, columns, starts), (counts.shape[0], len(self.idf_)))
+
+    def fit_transform(self, texts: Texts, y: object = None) -> csr_array:
+        documents = Documents.of(texts)
+        return self.fit(documents).transform(documents)
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return np.array(self.terms_, dtype=object)
+
+    def state(self) -> dict[str, Any]:
+        return {**super().state(), "terms_": self.terms_}
+
+    @cached_property
+    def terms_(self) -> list[str]:
+        return self._terms.names(self._kept)
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, int]:
+        return dict(zip(self.terms_, count()))
+
+    @cached_property
+    def _counter(self) -> Counter:
+        stop = stop_list(self.stop_words)
+        return Counter(
+            stop, self.stemmer, self.numbers, self.ngrams, self.char_ngrams, self.title_weight
+        )
+
+    def _count(self, documents: Documents) -> Counts:
+        counter = self._counter
+        matrix, terms = documents.memo.get(counter, lambda: counter.count(documents.all_tokens()))
+        return Counts(documents.take(matrix), terms)
+
+    def _why_empty(self, documents: Documents, counted: int) -> str:
+        if counted:
+            return f"min_df = {self.min_df} removed every term"
+        if not documents.take(np.diff(documents.all_tokens().starts)).any():
+            return "the tokenizer found no word in any training text"
+        steps = {
+            "the stop list (stop_words)": self._counter.stop_words,
+            "numbers = false": not self.numbers,
+            "title_weight = 0": not self.title_weight,
+        }
+        return " or ".join(step for step, used in steps.items() if used) + " removed every word"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
+
+        return Tags(
+            estimator_type=None,
+            target_tags=TargetTags(required=False),
+            transformer_tags=TransformerTags(preserves_dtype=[]),
+            input_tags=InputTags(two_d_array=False, string=True),
+        )

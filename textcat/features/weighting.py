@@ -1,0 +1,48 @@
+"""Counts to weights: the named tf and idf schemes, and unit length."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.sparse import csr_array
+
+BM25_K1, BM25_B = 1.2, 0.75
+
+#: From a count, and its document's length over the mean training length.
+TF: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
+    "log": lambda tf, length: 1 + np.log(tf),
+    "raw": lambda tf, length: tf,
+    "sqrt": lambda tf, length: np.sqrt(tf),
+    "binary": lambda tf, length: np.ones(len(tf)),
+    "bm25": lambda tf, length: tf * (BM25_K1 + 1) / (tf + BM25_K1 * (1 - BM25_B + BM25_B * length)),
+}
+
+#: From a term's document frequency, and the number of training documents.
+IDF: dict[str, Callable[[np.ndarray, int], np.ndarray]] = {
+    "log": lambda df, n: np.log(n / df),
+    "smooth": lambda df, n: 1 + np.log((1 + n) / (1 + df)),
+    "bm25": lambda df, n: np.log(1 + (n - df + 0.5) / (df + 0.5)),
+    "none": lambda df, n: np.ones(len(df)),
+}
+
+
+def row_sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each stored value of a sparse matrix, the sum of its row."""
+    lengths = starts[1:] - starts[:-1]
+    filled = lengths > 0
+    return np.add.reduceat(values, starts[:-1][filled]).repeat(lengths[filled])
+
+
+def unit_length(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """A sparse matrix's values with each row scaled to length 1. A row of zeros stays so."""
+    norms = row_sums(values * values, starts)
+    np.sqrt(np.maximum(norms, 1e-300, out=norms), out=norms)
+    return np.divide(values, norms, out=norms)
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    return with_values(matrix, unit_length(matrix.data, matrix.indptr))
+
+
+def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
+    """Other values in the same cells."""
+    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

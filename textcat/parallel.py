@@ -1,0 +1,67 @@
+"""Spreading work over the cores. Results never depend on how many there are."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Cores(NamedTuple):
+    total: int
+    #: This thread's share, so that nested loops do not multiply the threads.
+    share: int
+
+
+_USABLE = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_cores = ContextVar("cores", default=Cores(_USABLE, _USABLE))  # noqa: B039 (immutable)
+
+
+def cores() -> Cores:
+    return _cores.get()
+
+
+@contextmanager
+def jobs(count: int | None = None) -> Iterator[None]:
+    """Use `count` cores inside the block (default: as before it, which is all of them).
+
+    BLAS gets one thread: ours already fill the cores, and its rounding varies with its threads.
+    """
+    from threadpoolctl import threadpool_limits
+
+    token = _cores.set(Cores(count, count) if count else cores())
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        _cores.reset(token)
+
+
+def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on threads, for NumPy and SciPy work, which releases the interpreter lock."""
+    items = list(items)
+    total, share = cores()
+    threads = min(share, len(items))
+    if threads <= 1:
+        yield from map(work, items)
+        return
+    inner = Cores(total, share // threads)
+    pool = ThreadPoolExecutor(threads, initializer=_cores.set, initargs=(inner,))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on one pool of processes that all threads share."""
+    if cores().total == 1:
+        return map(work, items)
+    from loky import get_reusable_executor
+
+    one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    return get_reusable_executor(cores().total, env=one_thread).map(work, items)

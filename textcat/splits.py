@@ -1,0 +1,129 @@
+"""Hold-out and N-fold splits: multi-label stratified or in date order, with groups kept whole."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textcat.errors import InputError
+
+
+class Split(NamedTuple):
+    train: np.ndarray
+    test: np.ndarray
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """Splits the rows of `truth`. Rows that share a number in `units` stay together.
+
+    With `dates`, every test part is later than its training part; otherwise each part gets its
+    share of each category.
+    """
+
+    truth: np.ndarray
+    units: np.ndarray
+    dates: np.ndarray | None = None
+
+    def __getitem__(self, rows: np.ndarray) -> "Splitter":
+        dates = None if self.dates is None else self.dates[rows]
+        return Splitter(self.truth[rows], self.units[rows], dates)
+
+    def holdout(self, share: float, seed: int = 0, repeats: int = 1) -> list[Split]:
+        if self.dates is not None and repeats > 1:
+            raise InputError("a hold-out in date order is always the same; use folds, not repeats")
+        random = np.random.default_rng(seed)
+        drawn = [self._parts([1 - share, share], random) for _ in range(repeats)]
+        return [Split(np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)) for parts in drawn]
+
+    def folds(self, count: int, seed: int = 0, repeats: int = 1) -> list[Split]:
+        random = np.random.default_rng(seed)
+        if self.dates is not None:
+            # The earliest part has nothing before it to learn from, so it is never tested.
+            parts = self._parts([1 / (count + 1)] * (count + 1), random)
+            sides = [(parts < part, parts == part) for part in range(1, count + 1)]
+        else:
+            drawn = [self._parts([1 / count] * count, random) for _ in range(repeats)]
+            sides = [(parts != part, parts == part) for parts in drawn for part in range(count)]
+        return [Split(np.flatnonzero(train), np.flatnonzero(test)) for train, test in sides]
+
+    def _parts(self, shares: Sequence[float], random: np.random.Generator) -> np.ndarray:
+        _, unit, sizes = np.unique(self.units, return_inverse=True, return_counts=True)
+        if len(sizes) < len(shares):
+            raise InputError(
+                f"cannot split {len(unit)} documents into {len(shares)} folds or parts"
+                + (
+                    f": they are only {len(sizes)} distinct texts or groups"
+                    * (len(sizes) < len(unit))
+                )
+            )
+        if self.dates is not None:
+            return _in_date_order(self.dates, unit, sizes, shares)[unit]
+        return _stratified(self.truth, unit, sizes, shares, random)[unit]
+
+
+def join_units(first: np.ndarray, second: Sequence[str] | np.ndarray | None) -> np.ndarray:
+    """Unit numbers that keep together the rows that share a value in either list."""
+    if second is None:
+        return first
+    from scipy.sparse.csgraph import connected_components
+
+    others = np.unique(second, return_inverse=True)[1] + first.max() + 1
+    nodes = others.max() + 1
+    links = csr_array((np.ones(len(first)), (first, others)), (nodes, nodes))
+    return connected_components(links, directed=False)[1][first]
+
+
+def _in_date_order(
+    dates: np.ndarray, unit: np.ndarray, sizes: np.ndarray, shares: Sequence[float]
+) -> np.ndarray:
+    """A unit takes the date of its earliest row."""
+    by_date = unit[np.argsort(dates, kind="stable")]
+    order = by_date[np.sort(np.unique(by_date, return_index=True)[1])]
+    middles = (sizes[order].cumsum() - sizes[order] / 2) / len(unit)
+    parts = np.empty(len(sizes), int)
+    parts[order] = np.searchsorted(np.cumsum(shares)[:-1], middles)
+    if len(np.unique(parts)) < len(shares):
+        raise InputError("one group is too large to split these documents in date order")
+    return parts
+
+
+def _stratified(
+    truth: np.ndarray,
+    unit: np.ndarray,
+    sizes: np.ndarray,
+    shares: Sequence[float],
+    random: np.random.Generator,
+) -> np.ndarray:
+    """Iterative stratification: rarest category first, each unit to the part that most lacks it."""
+    rows, columns = np.divmod(np.flatnonzero(truth), truth.shape[1])
+    positives = csr_array((np.ones(len(rows)), (columns, unit[rows])), (truth.shape[1], len(sizes)))
+    categories = [
+        (positives.indices[start:end], positives.data[start:end])
+        for start, end in zip(positives.indptr, positives.indptr[1:], strict=False)
+    ]
+    categories.sort(key=lambda category: category[1].sum())
+    parts = np.full(len(sizes), -1)
+    room = [share * len(unit) for share in shares]
+    size_of = sizes.tolist()
+    # The last round places the units that have no category, to even out the sizes.
+    for members, counts in [*categories, (np.arange(len(sizes)), sizes)]:
+        placed = parts[members] >= 0
+        held = np.bincount(parts[members[placed]], counts[placed], len(shares)) / shares
+        queue = sorted((room[p] <= 0, has, -room[p], p) for p, has in enumerate(held.tolist()))
+        waiting = random.permutation(np.flatnonzero(~placed))
+        waiting = waiting[np.argsort(-sizes[members[waiting]], kind="stable")]
+        for member, count in zip(members[waiting].tolist(), counts[waiting].tolist(), strict=True):
+            _, has, _, part = queue[0]
+            parts[member] = part
+            room[part] -= size_of[member]
+            heapq.heapreplace(
+                queue, (room[part] <= 0, has + count / shares[part], -room[part], part)
+            )
+    for part in np.setdiff1d(np.arange(len(shares)), parts):
+        # A handful of units, each with a category of its own, can all land in the largest part.
+        parts[np.argmax(parts == np.bincount(parts).argmax())] = part
+    return parts
