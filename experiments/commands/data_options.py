@@ -1,0 +1,60 @@
+"""The arguments that every command with a data file shares."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Collection
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from textcat.datasets.corpus import Corpus
+    from textcat.datasets.files import ReadOptions
+
+
+def add_arguments(parser: argparse.ArgumentParser, labelled: bool = True) -> None:
+    """Add DATA and the options for reading it; those about labels only if `labelled`."""
+    parser.add_argument("data", metavar="DATA", help="a file, a folder, or - for standard input")
+    group = parser.add_argument_group("reading DATA")
+
+    def add(name: str, metavar: str, description: str) -> None:
+        if metavar == "COLUMNS":
+            group.add_argument(
+                name, metavar=metavar, help=description, action="extend", type=_column_names
+            )
+        else:
+            group.add_argument(name, metavar=metavar, help=description)
+
+    add("--text", "COLUMNS", "text columns, title first, as a,b or repeated (default: text)")
+    add("--id", "COLUMN", "document ids; none numbers the rows (default: id, if present)")
+    if labelled:
+        add("--labels", "COLUMNS", "one column of labels, or several of 0/1 (default: labels)")
+        add("--label-separator", "TEXT", "what separates labels in a cell; none keeps cells whole")
+        add("--split", "COLUMN", "marks rows train or test, or none (default: split, if present)")
+        add("--test", "DATA", "a separate file or folder of test documents")
+        add("--group", "COLUMN", "rows that share this value stay on one side of every split")
+        add("--date", "COLUMN", "dates that put the rows in time order")
+        add("--date-format", "FORMAT", "how dates are written, such as %%d/%%m/%%Y")
+    add("--format", "NAME", "csv, tsv, raw-tsv, jsonl, json, xlsx, parquet or lines")
+    add("--encoding", "NAME", "such as cp1252 or utf-16 (default: utf-8)")
+    add("--delimiter", "CHARACTER", "what separates cells (default: found from the header)")
+    add("--sheet", "NAME", "the workbook's sheet (default: the one that has the columns)")
+
+
+def read_options(args: argparse.Namespace) -> ReadOptions:
+    from textcat.datasets.files import ReadOptions
+
+    names = {field.name for field in fields(ReadOptions)}
+    return ReadOptions(
+        **{name: value for name, value in vars(args).items() if name in names and value is not None}
+    )
+
+
+def read(args: argparse.Namespace, known_labels: Collection[str] = ()) -> Corpus:
+    from textcat.datasets.files import read_corpus
+
+    return read_corpus(args.data, read_options(args), test=args.test, known_labels=known_labels)
+
+
+def _column_names(value: str) -> list[str]:
+    return [name.strip() for name in value.split(",") if name.strip()]

@@ -1,0 +1,89 @@
+"""Finding the header of a table, and the wanted columns in it."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from textcat.datasets.files.cells import Row, make_row
+from textcat.datasets.files.options import flag
+from textcat.errors import InputError, unknown
+
+#: How far down a file its header may be, below titles and empty rows.
+HEADER_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Columns:
+    #: The columns that must exist, each with the option that names it.
+    required: dict[str, str]
+    optional: tuple[str, ...]
+
+    def positions(self, header: Sequence[object], place: str) -> dict[str, int]:
+        """Where `header` has each wanted column; one that it lacks is left out."""
+        positions = {}
+        for column in (*self.required, *self.optional):
+            found = [index for index, name in enumerate(header) if fold(name) == fold(column)]
+            if len(found) > 1:
+                found = [index for index in found if header[index] == column] or found
+            if len(found) > 1:
+                raise InputError(f"{place}: {len(found)} columns are named {column!r}; rename one")
+            if found:
+                positions[column] = found[0]
+        return positions
+
+    def require(self, header: Iterable[object], place: str) -> None:
+        """Refuse a header that lacks a required column."""
+        names = [str(name).strip()[:40] for name in header if fold(name)]
+        for column in self.missing(header):
+            option = flag(self.required[column])
+            raise InputError(f"{place}: {unknown('column', column, names)}; name it with {option}")
+
+    def missing(self, header: Iterable[object]) -> list[str]:
+        names = set(map(fold, header))
+        return [column for column in self.required if fold(column) not in names]
+
+    def find_header(self, head: Sequence[Sequence[object]]) -> int | None:
+        """The index of the first row that names every required column."""
+        widest = 0
+        for index, values in enumerate(head):
+            # One matching word may be data, unless only narrower title rows are above it.
+            if not self.missing(values) and (len(self.required) > 1 or filled(values) > widest):
+                return index
+            widest = max(widest, filled(values))
+        return None
+
+
+def fold(name: object) -> str:
+    """A name without the differences that people don't see or mean: case, spacing, NFD."""
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def filled(values: Iterable[object]) -> int:
+    return sum(1 for value in values if str(value).strip())
+
+
+def table_rows(name: str, grid: Iterator[tuple[str, list]], columns: Columns) -> Iterator[Row]:
+    """The rows below the header of `grid`, which yields each row's place and values."""
+    head = list(islice(grid, HEADER_ROWS))
+    if not any(filled(values) for _, values in head):
+        raise InputError(f"{name} is empty")
+    start = columns.find_header([values for _, values in head])
+    if start is None:
+        start = max(range(len(head)), key=lambda index: filled(head[index][1]))
+    place, header = head[start]
+    columns.require(header, place)
+    positions = columns.positions(header, place)
+    width, needed = len(header), max(positions.values()) + 1
+    for place, values in chain(head[start + 1 :], grid):
+        if not values or values == header:  # files that were joined repeat their header
+            continue
+        # In a table of one column, an empty cell is a document with no text.
+        if width > 1 and not str(values[0]).strip() and not filled(values):
+            continue
+        if len(values) < needed or (len(values) > width and filled(values[width:])):
+            raise InputError(
+                f"{place}: {len(values)} cell(s) where the header has {width}; complete or remove "
+                "the row, and put double quotes around a text that holds a delimiter or line break"
+            )
+        yield make_row(place, values, positions)

@@ -1,0 +1,96 @@
+"""A folder per category, optionally inside training and test folders."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from textcat.datasets.files.columns import fold
+from textcat.datasets.files.lines import read_lines
+from textcat.datasets.files.records import Record
+from textcat.datasets.files.splits import IS_TEST
+from textcat.errors import InputError
+
+_JUNK = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "icon\r"}
+
+
+def folder_records(root: Path, encoding: str | None, labelled: bool) -> Iterator[Record]:
+    """Records with an id, a text, labels and a split. Unlabelled files may lie anywhere."""
+    entries = _entries(root)
+    parts = _split_folders(entries)
+    if not parts:
+        yield from _documents(root, "", encoding, labelled)
+        return
+    _warn_of_skipped([entry for entry in entries if entry not in parts], "training or test")
+    for part in sorted(parts, key=lambda part: IS_TEST[fold(part.name)]):
+        yield from _documents(part, part.name, encoding, labelled)
+
+
+def _split_folders(entries: list[Path]) -> list[Path]:
+    folders = [entry for entry in entries if entry.is_dir()]
+    parts = [folder for folder in folders if fold(folder.name) in IS_TEST]
+    # Among other categories, a folder of files named "training" is just one more.
+    nested = all(any(entry.is_dir() for entry in _entries(part)) for part in parts)
+    return parts if nested or parts == folders else []
+
+
+def _documents(folder: Path, split: str, encoding: str | None, labelled: bool) -> Iterator[Record]:
+    """Files with the same name and text are one document, with a label for each folder."""
+    for name, copies in sorted(_files_by_name(folder, labelled).items()):
+        by_text = defaultdict(list)
+        for path in copies:
+            by_text["".join(read_lines(path, encoding)).strip()].append(path.relative_to(folder))
+        for text, paths in by_text.items():
+            unique_name = name if len(by_text) == 1 else paths[0].as_posix()
+            record = {
+                "id": f"{split}/{unique_name}" if split else unique_name,
+                "text": text,
+                "labels": [path.parts[0] for path in paths],
+                "split": split,
+            }
+            yield str(folder / paths[0]), tuple(record.items())
+
+
+def _files_by_name(folder: Path, labelled: bool) -> dict[str, list[Path]]:
+    entries = _entries(folder)
+    if labelled:
+        loose = [entry for entry in entries if not entry.is_dir()]
+        if loose == entries:
+            raise InputError(
+                f"{folder} has no category folders; put each category's files in a folder "
+                "of its name, or give the path of one data file"
+            )
+        _warn_of_skipped(loose, "category")
+        entries = [entry for entry in entries if entry.is_dir()]
+    files = defaultdict(list)
+    for entry in entries:
+        for path in _walk(entry):
+            files[path.name].append(path)
+    return files
+
+
+def _walk(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    elif path.is_dir():
+        if path.is_symlink() and path.resolve() in map(Path.resolve, path.parents):
+            raise InputError(f"{path} links to a folder above itself; remove the link")
+        for entry in _entries(path):
+            yield from _walk(entry)
+
+
+def _entries(folder: Path) -> list[Path]:
+    """What a folder holds, without hidden files, backups and the operating system's own."""
+    return [
+        entry
+        for entry in sorted(folder.iterdir(), key=lambda entry: entry.name)
+        if not entry.name.startswith((".", "~$"))
+        and not entry.name.endswith("~")
+        and entry.name.lower() not in _JUNK
+    ]
+
+
+def _warn_of_skipped(paths: list[Path], kind: str) -> None:
+    if paths:
+        others = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+        warnings.warn(f"skipped {paths[0]}{others}: not in a {kind} folder", stacklevel=2)

@@ -1,0 +1,101 @@
+"""Label cells and 0/1 columns, as each row's tuple of labels."""
+
+import ast
+import json
+import re
+import unicodedata
+import warnings
+from collections.abc import Collection, Iterable, Sequence
+
+from textcat.datasets.files.cells import Cell, Row, as_text
+from textcat.datasets.files.options import NONE, ReadOptions, flag
+from textcat.datasets.files.separators import find_separator, split_cell
+from textcat.errors import InputError
+
+_MARKS = {
+    **dict.fromkeys(("1", "1.0", "true", "yes", "y", "x"), True),
+    **dict.fromkeys(("0", "0.0", "false", "no", "n", ""), False),
+}
+_QUOTED = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+# NumPy prints a list without commas.
+_QUOTED_LIST = re.compile(rf"\[\s*\]|[\[({{]\s*(?:(?:{_QUOTED.pattern})[,\s]*)++[\])}}]")
+
+
+def read_labels(
+    rows: Sequence[Row], options: ReadOptions, known_labels: Collection[str]
+) -> list[tuple[str, ...]]:
+    if len(options.labels) > 1:
+        names = dict(zip(options.labels, map(_composed, options.labels), strict=True))
+        return [tuple(names[name] for name in names if _is_marked(row, name)) for row in rows]
+    cells = [row.cells.get(options.labels[0], "") for row in rows]
+    # Each distinct cell is parsed once, and messages point at its first row.
+    places = {cell: row.place for cell, row in zip(cells[::-1], rows[::-1], strict=True)}
+    parsed = _parse_cells(places, options.label_separator, set(known_labels))
+    labels = [parsed[cell] for cell in cells]
+    if max(map(len, parsed.values())) == 1 and () in labels:
+        warnings.warn(
+            f"{rows[labels.index(())].place}: no label ({labels.count(())} such rows); they count "
+            "as documents of no category, so remove them if they are just not labelled yet",
+            stacklevel=2,
+        )
+    return labels
+
+
+def _is_marked(row: Row, column: str) -> bool:
+    mark = row.text(column)
+    try:
+        return _MARKS[mark.lower()]
+    except KeyError:
+        raise InputError(
+            f"{row.place}: {column!r} is {mark[:40]!r}, not 0 or 1; {flag('labels')} takes "
+            "one column of labels or several 0/1 columns"
+        ) from None
+
+
+def _parse_cells(
+    places: dict[Cell, str], separator: str | None, known: set[str]
+) -> dict[Cell, tuple[str, ...]]:
+    """The labels of each cell: a real list, a list written out, or text with separators."""
+    lists: dict[Cell, Iterable[str]] = {}
+    texts: dict[str, str] = {}
+    # "[a, b]" is a list only if the whole column is written so; "[old]" may be a label.
+    all_bracketed = all(cell[0] + cell[-1] == "[]" for cell in places if cell)
+    for cell, place in places.items():
+        if isinstance(cell, tuple):
+            lists[cell] = cell
+        elif separator == NONE or (separator is None and _composed(cell) in known):
+            lists[cell] = [cell]
+        elif _QUOTED_LIST.fullmatch(cell):
+            lists[cell] = [_unquote(item, place) for item in _QUOTED.findall(cell)]
+        elif cell.startswith(("['", '["', "{'", '{"')):
+            raise _broken_list(cell, place)
+        else:
+            texts[cell] = _composed(cell[1:-1].strip() if all_bracketed else cell)
+    if not separator:
+        whole = known.union(map(_composed, (name for names in lists.values() for name in names)))
+        separator = find_separator({text: places[cell] for cell, text in texts.items()}, whole)
+    lists |= {cell: split_cell(text, separator) for cell, text in texts.items()}
+    return {
+        cell: tuple(dict.fromkeys(_composed(name) for name in names if name))
+        for cell, names in lists.items()
+    }
+
+
+def _unquote(item: str, place: str) -> str:
+    if "\\" not in item:
+        return item[1:-1].strip()
+    try:
+        return as_text(json.loads(item) if item[0] == '"' else ast.literal_eval(item))
+    except (ValueError, SyntaxError):
+        raise _broken_list(item, place) from None
+
+
+def _broken_list(cell: str, place: str) -> InputError:
+    return InputError(
+        f"{place}: {cell[:60]!r} is not a flat list of labels; mend it, or keep each cell "
+        f"as one label with {flag('label_separator', NONE)}"
+    )
+
+
+def _composed(label: str) -> str:
+    return unicodedata.normalize("NFC", label)

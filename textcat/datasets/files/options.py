@@ -1,0 +1,53 @@
+"""What a user can say about a data file."""
+
+from dataclasses import dataclass
+
+from textcat.errors import InputError, unknown
+
+FORMATS = ("csv", "tsv", "raw-tsv", "jsonl", "json", "xlsx", "parquet", "lines")
+#: As `id`, `split` or `label_separator`, this turns the default off.
+NONE = "none"
+_CHARACTER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n", "\\n": "\n"}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The names are also the command line's flags and a config's `dataset` keys."""
+
+    #: Columns to join into a document, the title first.
+    text: tuple[str, ...] = ("text",)
+    #: One column of label cells, or several 0/1 columns.
+    labels: tuple[str, ...] = ("labels",)
+    #: By default a column named `id` if there is one, else row numbers from 1.
+    id: str | None = None
+    group: str | None = None
+    date: str | None = None
+    #: By default a column named `split`, if it marks both training and test rows.
+    split: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    label_separator: str | None = None
+    sheet: str | None = None
+    format: str | None = None
+    date_format: str | None = None
+
+    def __post_init__(self) -> None:
+        for key in ("text", "labels"):
+            names = getattr(self, key)
+            if not names:
+                raise InputError(f"{flag(key)} needs at least one column")
+            object.__setattr__(self, key, (names,) if isinstance(names, str) else tuple(names))
+        for key in ("delimiter", "label_separator"):
+            value = getattr(self, key)
+            object.__setattr__(self, key, _CHARACTER_NAMES.get(value, value))
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise InputError(
+                f"{flag('delimiter')} takes one character or 'tab', not {self.delimiter!r}"
+            )
+        if self.format is not None and self.format not in FORMATS:
+            raise unknown("format", self.format, FORMATS)
+
+
+def flag(key: str, value: str = "") -> str:
+    """An option as messages name it, for the command line and for a config."""
+    return f"--{key.replace('_', '-')} {value}".rstrip() + f" (config: dataset.{key})"

@@ -1,0 +1,33 @@
+"""Parquet, which needs the `parquet` extra."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from textcat.datasets.files.cells import Row, make_row
+from textcat.datasets.files.columns import Columns
+from textcat.errors import InputError
+
+
+def parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
+    try:
+        import pyarrow.parquet
+    except ImportError:
+        raise InputError(
+            f"reading {path} needs pyarrow (the parquet extra): pip install pyarrow"
+        ) from None
+    try:
+        with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            header = file.schema_arrow.names
+            columns.require(header, str(path))
+            found = columns.positions(header, str(path))
+            names = list(dict.fromkeys(header[position] for position in found.values()))
+            positions = columns.positions(names, str(path))
+            records = (
+                values
+                for batch in file.iter_batches(batch_size=1024, columns=names)
+                for values in zip(*(batch[name].to_pylist() for name in names), strict=True)
+            )
+            for number, values in enumerate(records, 1):
+                yield make_row(f"{path}, row {number}", values, positions)
+    except (pyarrow.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(f"{path} is not a readable Parquet file: {error}") from None

@@ -1,0 +1,72 @@
+"""Excel workbooks."""
+
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from textcat.datasets.files.cells import Row
+from textcat.datasets.files.columns import HEADER_ROWS, Columns, fold, table_rows
+from textcat.datasets.files.options import flag
+from textcat.errors import InputError, unknown
+
+MAX_UNPACKED_BYTES = 1_000_000_000
+
+
+def workbook_rows(path: Path, sheet_name: str | None, columns: Columns) -> Iterator[Row]:
+    try:
+        _check_size(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            sheet = _choose_sheet(path, workbook, sheet_name, columns)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path} is not an xlsx workbook, or is damaged or has a password ({error}); "
+            f"save it again, or give its real format with {flag('format')}"
+        ) from None
+    name = f"{path}, sheet {sheet.name!r}"
+    rows = enumerate(_values(sheet), 1)
+    return table_rows(name, ((f"{name}, row {number}", values) for number, values in rows), columns)
+
+
+def _check_size(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes; "
+                "save it as CSV"
+            )
+
+
+def _choose_sheet(
+    path: Path, workbook: CalamineWorkbook, wanted: str | None, columns: Columns
+) -> CalamineSheet:
+    """The sheet that was named, or else the one visible sheet that has the columns."""
+    if wanted is not None:
+        for name in workbook.sheet_names:
+            if fold(name) == fold(wanted):
+                return workbook.get_sheet_by_name(name)
+        raise InputError(f"{path}: {unknown('sheet', wanted, workbook.sheet_names)}")
+    sheets = [
+        workbook.get_sheet_by_name(about.name)
+        for about in workbook.sheets_metadata
+        if about.visible == SheetVisibleEnum.Visible
+    ]
+    fitting = [
+        sheet
+        for sheet in sheets
+        if columns.find_header(sheet.to_python(nrows=HEADER_ROWS)) is not None
+    ]
+    if len(fitting) > 1 or not sheets:
+        names = ", ".join(repr(name) for name in workbook.sheet_names)
+        raise InputError(f"{path} has the sheets {names}; choose one with {flag('sheet')}")
+    return max(fitting or sheets, key=lambda sheet: sheet.height)
+
+
+def _values(sheet: CalamineSheet) -> list[list]:
+    """The sheet's rows from row 1, with a cell merged down a column in each of its rows."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
