@@ -34,17 +34,15 @@ class Ranking:
         values = scores[rows, columns]
         order = np.lexsort((-values, columns))
         columns, values = columns[order], values[order]
-        ends_block = np.ones(len(values), dtype=bool)
-        ends_block[:-1] = (values[1:] != values[:-1]) | (columns[1:] != columns[:-1])
-        hits_so_far = np.flatnonzero(ends_block) + 1
+        starts = np.flatnonzero(changes(columns) | changes(values))
 
         #: R, the positives of each category.
         self.support = np.bincount(columns, minlength=categories)
-        self.category = columns[ends_block]
-        self.score = values[ends_block]
+        self.category = columns[starts]
+        self.score = values[starts]
         #: The positives in the block, and in it or above it.
-        self.positives = np.diff(hits_so_far, prepend=0)
-        self.hits = hits_so_far - (self.support.cumsum() - self.support)[self.category]
+        self.positives = np.diff(starts, append=len(values))
+        self.hits = starts + self.positives - columns.searchsorted(self.category)
         #: The documents above the block, and in it.
         self.above, self.tied = self._places(scores)
 
@@ -113,3 +111,10 @@ class Ranking:
 def macro(values: np.ndarray) -> float:
     """The mean over the categories where a measure is defined; NaN if there are none."""
     return float(ratio(np.nansum(values), np.count_nonzero(~np.isnan(values)), np.nan))
+
+
+def changes(values: np.ndarray) -> np.ndarray:
+    """True at the first value, and at each that differs from the one before."""
+    changed = np.ones(len(values), dtype=bool)
+    changed[1:] = values[1:] != values[:-1]
+    return changed

@@ -1,0 +1,154 @@
+"""The headline figures in many resamples of the test documents.
+
+This is the double-or-nothing bootstrap: each document counts twice or not at all, on the toss of
+a coin. The weights have the mean and variance of drawing with replacement, and cost one bit each.
+Every figure is a ratio, so the code counts a kept document once.
+"""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from textcat.errors import InputError
+from textcat.evaluation.counts import Counts, confusion_counts, ratio
+from textcat.evaluation.inputs import as_decisions, as_scores, as_truth
+from textcat.evaluation.window import Window
+
+TAILS = (0.025, 0.975)
+MAX_RESAMPLES = 100_000
+CELLS_AT_ONCE = 2**22  # bounds each working array
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """One system's micro_f1, macro_f1, micro_bep and macro_bep, observed and in each resample."""
+
+    observed: dict[str, float]
+    resampled: dict[str, np.ndarray]
+    category_f1: np.ndarray
+    #: A checksum of the truth and the resamples: only systems that share it are paired.
+    draws: int
+
+    def intervals(self) -> dict[str, list[float]]:
+        """The 95% interval of each figure.
+
+        Rare categories are easier among fewer documents, which lifts resampled macro figures. So
+        the resamples give the spread, and the observed figure gives the centre.
+        """
+        intervals = {}
+        for name, values in self.resampled.items():
+            below, above = np.quantile(values, TAILS) - values.mean()
+            ends = self.observed[name] + np.array([min(below, 0), max(above, 0)])
+            intervals[name] = ends.clip(0, 1).tolist()
+        return intervals
+
+
+class Bootstrap:
+    """Seeded resamples of one test set, shared by all the systems that are scored on it.
+
+    `units` has an id for each row; the rows of one id are kept or dropped together.
+    """
+
+    def __init__(
+        self,
+        truth: ArrayLike,
+        *,
+        seed: int = 0,
+        resamples: int = 1000,
+        units: ArrayLike | None = None,
+    ) -> None:
+        self.truth = as_truth(truth)
+        self.resamples = resamples
+        if not self.truth.any():
+            raise InputError("no test document has a label, so there are no figures to resample")
+        if not 1 <= resamples <= MAX_RESAMPLES:
+            raise InputError(f"resamples must be from 1 to {MAX_RESAMPLES:,}; got {resamples}")
+        ids = np.arange(len(self.truth)) if units is None else np.asarray(units)
+        if ids.shape != (len(self.truth),):
+            raise InputError(f"{ids.size} units for {len(self.truth)} rows; give one id per row")
+        _, unit, sizes = np.unique(ids, return_inverse=True, return_counts=True)
+        self._largest_unit = int(sizes.max())
+        shape = (len(sizes), -(-resamples // 8))
+        self._coins = np.random.default_rng(seed).integers(256, size=shape, dtype=np.uint8)[unit]
+        self._draws = zlib.crc32(self._coins.tobytes() + np.packbits(self.truth).tobytes())
+        self._documents, self._support = np.split(
+            self._count(np.ones((len(ids), 1), dtype=bool), self.truth), [1]
+        )
+
+    def kept(self, start: int = 0, stop: int | None = None) -> np.ndarray:
+        """Documents × resamples: 1 where the resample keeps the document."""
+        start, stop, _ = slice(start, stop).indices(self.resamples)
+        bits = np.unpackbits(self._coins[:, start // 8 : stop // 8 + 1], axis=1)
+        return bits[:, start % 8 :][:, : stop - start]
+
+    def figures(self, scores: ArrayLike, decisions: ArrayLike) -> Sampled:
+        """Score one system. Its decisions stay fixed; the BEP is cut anew in each resample."""
+        scores, decisions = as_scores(scores, self.truth), as_decisions(decisions, self.truth)
+        observed = confusion_counts(self.truth, decisions)
+        hits, accepted = np.split(self._count(self.truth & decisions, decisions), 2)
+        resampled = Counts.from_totals(hits, accepted, self._support, self._documents)
+        observed_hits, resampled_hits = self._bep_hits(scores)
+
+        # A resample can lose a rare category. It then stays out of the macro means, and makes up
+        # for that by weighing more in the resamples that have it.
+        present, defined = self._support > 0, observed.tp + observed.fn > 0
+        weight = ratio(present, present.mean(axis=1, keepdims=True))
+        return Sampled(
+            {
+                name: float(value)
+                for name, value in _figures(observed, observed_hits, defined, ~defined).items()
+            },
+            _figures(resampled, resampled_hits, weight, ~defined),
+            observed.f1,
+            self._draws,
+        )
+
+    def _bep_hits(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each category's hits within rank R: observed, and in each resample."""
+        groups = _slices(scores.shape[1], cells_each=len(scores))
+        observed, resampled = zip(*(self._group_hits(scores, g) for g in groups), strict=True)
+        return np.concatenate(observed), np.concatenate(resampled)
+
+    def _group_hits(self, scores: np.ndarray, group: slice) -> tuple[np.ndarray, np.ndarray]:
+        window = Window(self.truth[:, group], scores[:, group], self._largest_unit)
+        return window.observed_hits, self._in_blocks(
+            lambda kept, block: window.hits(kept, self._support[group, block]), window.runs
+        )
+
+    def _count(self, *tables: np.ndarray) -> np.ndarray:
+        """Columns × resamples: how many flagged documents of each column are kept."""
+        flags = np.hstack(tables)
+        rows, columns = np.divmod(np.flatnonzero(flags), flags.shape[1])
+        members = sparse.csr_array((flags[rows, columns], (columns, rows)), shape=flags.T.shape)
+        return self._in_blocks(lambda kept, _: members @ kept).astype(np.int32)
+
+    def _in_blocks(
+        self, compute: Callable[[np.ndarray, slice], np.ndarray], rows: int = 0
+    ) -> np.ndarray:
+        """`compute` on a block of resamples at a time, given that it works on `rows` rows."""
+        documents = len(self.truth)
+        counter = np.int16 if documents < 2**15 else np.int32  # narrow sums are faster
+        blocks = _slices(self.resamples, cells_each=max(documents, rows))
+        return np.hstack([compute(self.kept(b.start, b.stop).astype(counter), b) for b in blocks])
+
+
+def _slices(total: int, cells_each: int) -> list[slice]:
+    step = max(CELLS_AT_ONCE // cells_each, 1)
+    return [slice(start, start + step) for start in range(0, total, step)]
+
+
+def _figures(
+    counts: Counts, bep_hits: np.ndarray, weight: np.ndarray, empty: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The four figures, over axis 0. The `empty` categories have F1 0 and no BEP."""
+    support, total_weight = counts.tp + counts.fn, weight.sum(axis=0)
+    return {
+        "micro_f1": counts.pooled().f1,
+        "macro_f1": ratio((weight * counts.f1).sum(axis=0), total_weight + empty.sum()),
+        "micro_bep": ratio(bep_hits.sum(axis=0), support.sum(axis=0)),
+        "macro_bep": ratio((weight * ratio(bep_hits, support)).sum(axis=0), total_weight),
+    }

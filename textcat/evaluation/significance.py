@@ -1,0 +1,113 @@
+"""Is the difference real? Paired tests over documents and over categories, all two-sided."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from textcat.errors import InputError, unknown
+from textcat.evaluation.bootstrap import TAILS, Bootstrap, Sampled
+from textcat.evaluation.counts import relative_error_reduction
+
+__all__ = ["Bootstrap", "Sampled", "compare", "holm", "sign_test", "t_test"]
+
+DECIMALS = 12  # a smaller difference is rounding error, and counts as a tie
+SMALLEST_P = float(np.finfo(float).tiny)
+
+
+def compare(
+    systems: Mapping[str, Sampled], pairs: Sequence[tuple[str, str]]
+) -> list[dict[str, Any]]:
+    """Test each pair (a, b) of systems that one `Bootstrap` scored. Differences are b − a.
+
+    Holm's correction takes `pairs` as the family, for each measure and each test apart.
+    """
+    results = [_compare_pair(systems, a, b) for a, b in pairs]
+    for measure in results[0]["measures"] if results else ():
+        _add_holm([result["measures"][measure] for result in results], "p")
+    for test in ("sign_p", "t_p"):
+        _add_holm([result["categories"] for result in results], test)
+    return results
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values of a family of tests, adjusted by Holm's step-down method."""
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(order))
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    adjusted[order] = np.maximum.accumulate(scaled)
+    return adjusted.clip(max=1).tolist()
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The exact p-value of so uneven a split, if wins and losses were equally likely."""
+    from scipy.special import bdtr
+
+    return _two_sided(bdtr(min(wins, losses), wins + losses, 0.5))
+
+
+def t_test(differences: Sequence[float] | np.ndarray) -> float:
+    """The p-value of the paired t test. With no spread t is undefined: the sign test stands in."""
+    from scipy.special import stdtr
+
+    values = np.round(differences, DECIMALS)
+    if len(set(values)) < 2:
+        return sign_test(int(np.count_nonzero(values)), 0)
+    t = values.mean() / values.std(ddof=1) * np.sqrt(len(values))
+    return _two_sided(stdtr(len(values) - 1, -abs(t)))
+
+
+def _compare_pair(systems: Mapping[str, Sampled], a: str, b: str) -> dict[str, Any]:
+    for name in (a, b):
+        if name not in systems:
+            raise unknown("system", name, systems)
+    first, second = systems[a], systems[b]
+    if first.draws != second.draws:
+        raise InputError(
+            f"{a!r} and {b!r} differ in their truth or their resamples; "
+            "score both with one Bootstrap"
+        )
+    gains = second.category_f1 - first.category_f1
+    wins, losses = int(np.sum(gains > 0)), int(np.sum(gains < 0))
+    return {
+        "a": a,
+        "b": b,
+        "measures": {name: _paired_bootstrap(first, second, name) for name in first.observed},
+        "categories": {
+            "wins": wins,
+            "ties": len(gains) - wins - losses,
+            "losses": losses,
+            "sign_p": sign_test(wins, losses),
+            "t_p": t_test(gains),
+        },
+    }
+
+
+def _paired_bootstrap(first: Sampled, second: Sampled, measure: str) -> dict[str, Any]:
+    a, b = first.observed[measure], second.observed[measure]
+    drawn = second.resampled[measure] - first.resampled[measure]
+    # Resampling can favour one system, which centring undoes. But centring also moves exact ties
+    # off zero, and would make one document look decisive. A difference must hold both ways.
+    centred = drawn - drawn.mean() + (b - a)
+    low, high = np.round([np.minimum(drawn, centred), np.maximum(drawn, centred)], DECIMALS)
+    contrary = min(np.sum(low <= 0), np.sum(high >= 0))
+    return {
+        "a": a,
+        "b": b,
+        "difference": b - a,
+        "interval": np.clip(
+            [np.quantile(low, TAILS[0]), np.quantile(high, TAILS[1])], -1, 1
+        ).tolist(),
+        # The observed sample counts as one more, since a finite search cannot show that p is 0.
+        "p": _two_sided((contrary + 1) / (len(drawn) + 1)),
+        "error_reduction": relative_error_reduction(a, b),
+    }
+
+
+def _two_sided(tail: float) -> float:
+    return float(np.clip(2 * tail, SMALLEST_P, 1))
+
+
+def _add_holm(family: list[dict[str, Any]], key: str) -> None:
+    for test, adjusted in zip(family, holm([test[key] for test in family]), strict=True):
+        test[f"{key}_holm"] = adjusted
