@@ -36,7 +36,8 @@ SPLITS = {
 _TOPICS = re.compile(rb'TOPICS="(\w+)"')
 _NEWID = re.compile(rb'NEWID="(\d{1,18})"')
 _LABEL = re.compile(r"<D>\s*([^<]*[^<\s])\s*</D>")
-_FILLER = "Blah blah blah."
+# The byline, tags, the start-of-text mark, and the filler that stands for a brief's body.
+_NOT_TEXT = re.compile(r"<AUTHOR>[^<]*|<[^>]*>|&#2;|Blah blah blah\.")
 _BLANKS_TO_SPACES = bytes.maketrans(b"\t\v\f", b"   ")
 _CONTROLS = bytes([*range(9), *range(13, 32), 127])
 
@@ -109,17 +110,12 @@ def _labels(markup: bytes, opening: bytes, closing: bytes) -> list[str]:
 
 def _text(raw: bytes) -> str:
     """The inside of <TEXT>. Tags go before entities are resolved, because `&lt;ACM>` is text."""
-    head, has_body, body = decode(raw).partition("<BODY>")
-    title = _element(head, "<TITLE>", "</TITLE>")
-    if has_body:
-        dateline = _element(head, "<DATELINE>", "</DATELINE>").strip()
-        return story_text(title, f"{dateline} {body.rpartition('</BODY>')[0]}")
-    # A brief is a title and a filler; an unprocessed story has no inner tags.
-    return story_text(title, head.rpartition("</TITLE>")[2].replace(_FILLER, ""))
-
-
-def _element(markup: str, opening: str, closing: str) -> str:
-    return markup.partition(opening)[2].partition(closing)[0]
+    head, _, body = decode(raw).partition("<BODY>")
+    before, _, titled = head.partition("<TITLE>")
+    title, _, after = titled.partition("</TITLE>")
+    # Usually the dateline. For a story with no inner tags it is the whole text.
+    lead = _NOT_TEXT.sub("", before + after).strip("* \n")
+    return story_text(title, f"{lead} {body.partition('</BODY>')[0]}")
 
 
 def _unescape(text: str) -> str:
