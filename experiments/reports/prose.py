@@ -21,6 +21,15 @@ def symbol(parameter: str) -> str:
     return _SYMBOLS.get(parameter, parameter)
 
 
+def value_text(value: object) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def tuning_measure(stored: StoredResults) -> str:
+    name = stored.results["config"]["tuning"]["metric"]
+    return "validation " + (name.upper() if name in ("bep", "f1") else name.replace("_", " "))
+
+
 def run_title(run: Run) -> str:
     return f"{run['label']}, {run['variant_label']}"
 
@@ -31,9 +40,9 @@ def headline(measures: dict[str, Any], key: str) -> float | None:
     return measures[average][measure]
 
 
-def interval(bounds: list[float | None], spec: str = ".1f") -> str:
-    """Bounds to put after a figure; nothing where they are undefined."""
-    return "" if None in bounds else f" [{percent(bounds[0], spec)}, {percent(bounds[1], spec)}]"
+def interval(bounds: list[float], spec: str = ".1f") -> str:
+    """Bounds to put after a figure."""
+    return f" [{percent(bounds[0], spec)}, {percent(bounds[1], spec)}]"
 
 
 def best_run(runs: list[Run]) -> Run:
@@ -100,18 +109,20 @@ def _effect(stored: StoredResults, comparison: dict[str, Any]) -> str:
     else:
         subject = f"going from “{before['variant_label']}” to “{after['variant_label']}”"
 
-    tests = {key: test for key, test in comparison["measures"].items() if test["p"] is not None}
+    tests = {key: comparison["measures"][key] for key in HEADLINE}
     real = {key: test for key, test in tests.items() if test["p_holm"] < SIGNIFICANCE_LEVEL}
     gains = {sign * test["difference"] > 0 for test in real.values()}
-    if len(gains) == 1:
+    if not gains:
+        outcome = "makes no detectable difference"
+    elif len(gains) == 1:
         outcome = "helps" if gains.pop() else "hurts"
     else:
-        outcome = "helps on some measures and hurts on others" if gains else None
+        outcome = "helps on some measures and hurts on others"
     evidence = ", ".join(
         f"{HEADLINE[key]} {percent(sign * test['difference'], '+.1f')}"
         for key, test in (real or tests).items()
     )
     return (
-        f"{after['label']}: {subject} {outcome or 'makes no detectable difference'} ({evidence}; "
-        f"{'each' if real else 'no'} Holm-corrected p below {SIGNIFICANCE_LEVEL})."
+        f"{after['label']}: {subject} {outcome} ({evidence}; "
+        f"{len(real)} of {len(tests)} measures at Holm-corrected p < {SIGNIFICANCE_LEVEL})."
     )

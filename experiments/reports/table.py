@@ -13,6 +13,7 @@ from experiments.reports import escape
 TERMINAL_WIDTH = 100
 WIDEST_CELL = 50
 ROWS_ON_A_PAGE = 40
+_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
 
 class Marked(NamedTuple):
@@ -87,7 +88,7 @@ class Table:
         return out.getvalue()
 
     def latex(self) -> str:
-        """A float, or a longtable if it would overflow a page. Needs booktabs."""
+        """A float, or a longtable if it would overflow a page. Needs booktabs and graphicx."""
         head = [r"\toprule", *self._latex_groups()]
         head += [_latex_row([escape.latex(name) for name in self.header]), r"\midrule"]
         body = [*map(_latex_row, self.body(escape.latex)), r"\bottomrule"]
@@ -97,8 +98,8 @@ class Table:
             lines = [r"\begin{longtable}" + align, caption + r" \\", *head, r"\endfirsthead"]
             lines += [*head, r"\endhead", *body, r"\end{longtable}"]
         else:
-            lines = [r"\begin{table}", r"\centering", caption, r"\begin{tabular}" + align]
-            lines += [*head, *body, r"\end{tabular}", r"\end{table}"]
+            lines = [r"\begin{table}", r"\centering", caption, _SHRINK_TO_FIT + "{%"]
+            lines += [r"\begin{tabular}" + align, *head, *body, r"\end{tabular}}", r"\end{table}"]
         return "\n".join(lines) + "\n"
 
     def _latex_groups(self) -> list[str]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from experiments.reports import escape
-from experiments.reports.prose import describe_data, run_title, verdict
+from experiments.reports.prose import describe_data, verdict
 from experiments.reports.table import Table
 from experiments.reports.tables import averages, categories, lecture, published, significance
 from experiments.stored import StoredResults
@@ -22,10 +22,6 @@ def summary_tables(stored: StoredResults) -> list[Table]:
 
 def sections(stored: StoredResults) -> dict[str, list[Table]]:
     """Every table, under the heading that it has in the report."""
-    titles = {name: run_title(run) for name, run in stored.runs.items()}
-    intervals = {
-        titles[run["name"]]: run for run in stored.main_runs if run.get("intervals") is not None
-    }
     return {
         "Results": [
             *averages.micro_and_macro(stored),
@@ -34,10 +30,7 @@ def sections(stored: StoredResults) -> dict[str, list[Table]]:
             *averages.each_fold(stored),
             averages.ranking(stored),
         ],
-        "Significance": [
-            *significance.intervals(intervals),
-            *significance.paired_tests(stored.results["comparisons"], titles),
-        ],
+        "Significance": significance.of_runs(stored),
         "Categories": [
             categories.largest(stored),
             *categories.confusion_matrices(stored),

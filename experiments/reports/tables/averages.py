@@ -1,7 +1,7 @@
 """Tables of figures over all categories. A function gives no table where none applies."""
 
 from experiments.reports.prose import HEADLINE, headline, run_title
-from experiments.reports.table import Marked, Table, percent
+from experiments.reports.table import Cell, Marked, Table, percent
 from experiments.stored import StoredResults
 
 _MICRO = {"bep": "BEP", "precision": "P", "recall": "R", "f1": "F1"}
@@ -79,7 +79,7 @@ def accuracy(stored: StoredResults) -> list[Table]:
 
 
 def fold_means(stored: StoredResults) -> list[Table]:
-    rows = [
+    rows: list[list[Cell]] = [
         [run_title(run), *(_mean_and_deviation(run["folds"], key) for key in HEADLINE)]
         for run in stored.runs.values()
         if "folds" in run

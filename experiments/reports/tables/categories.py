@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.reports.prose import run_title, symbol
+from experiments.reports.prose import run_title, symbol, value_text
 from experiments.reports.table import Cell, Marked, Table, percent
 from experiments.stored import Run, StoredResults
 
@@ -59,8 +59,7 @@ def _searched(run: Run) -> list[str]:
 
 def _choices(run: Run, category: dict[str, Any]) -> list[Cell]:
     """The values that tuning chose. The marks are on the choice as a whole, so follow the last."""
-    values = [category["params"][parameter] for parameter in run["grid"]]
-    texts = [f"{value:.4g}" if isinstance(value, float) else str(value) for value in values]
+    texts = [value_text(category["params"][parameter]) for parameter in run["grid"]]
     marks = "".join(sign for key, (sign, _) in _MARKS.items() if category[key])
     return [*texts[:-1], Marked(texts[-1], marks)] if texts else []
 

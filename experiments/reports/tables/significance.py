@@ -2,30 +2,40 @@
 
 from typing import Any
 
-from experiments.reports.prose import HEADLINE, SIGNIFICANCE_LEVEL, headline, interval
-from experiments.reports.table import Marked, Table, percent
+from experiments.reports.prose import HEADLINE, SIGNIFICANCE_LEVEL, headline, interval, run_title
+from experiments.reports.table import Cell, Marked, Table, percent
+from experiments.stored import StoredResults
 
 _STARS = {SIGNIFICANCE_LEVEL: "*", 0.01: "**"}
 _STARS_NOTE = "; ".join(f"{stars} p < {level}" for level, stars in _STARS.items())
 
 
-def intervals(systems: dict[str, dict[str, Any]]) -> list[Table]:
-    """`systems` have `micro`, `macro` and `intervals`, as stored runs do."""
-    if not systems:
-        return []
-    keys = [key for key in HEADLINE if all(key in each["intervals"] for each in systems.values())]
-    rows = [
-        [name]
-        + [Marked(percent(headline(each, key)), interval(each["intervals"][key])) for key in keys]
-        for name, each in systems.items()
+def of_runs(stored: StoredResults) -> list[Table]:
+    systems = [
+        (run_title(run), {key: headline(run, key) for key in HEADLINE}, run["intervals"])
+        for run in stored.main_runs
+        if run.get("intervals")
+    ]
+    titles = {name: run_title(run) for name, run in stored.runs.items()}
+    tests = paired_tests(stored.results["comparisons"], titles)
+    return [intervals(systems), *tests] if systems else []
+
+
+def intervals(systems: list[tuple[str, dict[str, Any], dict[str, list[float]]]]) -> Table:
+    """Each system is a name, its figures and their bounds, both by key of HEADLINE."""
+    keys = [key for key in HEADLINE if key in systems[0][1]]
+    rows: list[list[Cell]] = [
+        [name, *(Marked(percent(figures[key]), interval(bounds[key])) for key in keys)]
+        for name, figures, bounds in systems
     ]
     title = "Headline figures with 95% bootstrap intervals (%)"
-    return [Table("intervals", title, ["System"], [("", [HEADLINE[key] for key in keys])], rows)]
+    return Table("intervals", title, ["System"], [("", [HEADLINE[key] for key in keys])], rows)
 
 
 def paired_tests(comparisons: list[dict[str, Any]], titles: dict[str, str]) -> list[Table]:
     """The tests over documents, then those over categories. `titles` name the systems."""
-    by_document, by_category = [], []
+    by_document: list[list[Cell]] = []
+    by_category: list[list[Cell]] = []
     for comparison in comparisons:
         pair = f"{titles[comparison['b']]} against {titles[comparison['a']]}"
         by_document += [
@@ -36,7 +46,7 @@ def paired_tests(comparisons: list[dict[str, Any]], titles: dict[str, str]) -> l
         if tests := comparison.get("categories"):
             counts = [str(tests[key]) for key in ("wins", "ties", "losses")]
             by_category.append([pair, *counts, _p(tests["sign_p_holm"]), _p(tests["t_p_holm"])])
-    note = f"Each p is two-sided and Holm-corrected: {_STARS_NOTE}."
+    note = f"Each p is two-sided and Holm-corrected over the pairs: {_STARS_NOTE}."
     tables = [
         Table(
             "significance",
@@ -58,7 +68,7 @@ def paired_tests(comparisons: list[dict[str, Any]], titles: dict[str, str]) -> l
     return [table for table in tables if table.rows]
 
 
-def _paired_test(test: dict[str, Any]) -> list[str | Marked]:
+def _paired_test(test: dict[str, Any]) -> list[Cell]:
     return [
         percent(test["a"]),
         percent(test["b"]),
@@ -68,8 +78,6 @@ def _paired_test(test: dict[str, Any]) -> list[str | Marked]:
     ]
 
 
-def _p(p: float | None) -> str | Marked:
-    if p is None:
-        return ""
+def _p(p: float) -> Marked:
     stars = max((stars for level, stars in _STARS.items() if p < level), default="")
     return Marked(f"{p:.3f}" if p >= 0.001 else f"{p:.0e}", stars)

@@ -1,0 +1,75 @@
+"""The curves that both the figures and the report page draw."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from experiments.reports.prose import value_text
+from textcat.evaluation import precision_recall_curve
+
+#: Okabe and Ito's palette, which colour-blind readers can tell apart, without its faint yellow.
+COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+
+
+def precision_recall(
+    arrays: dict[str, np.ndarray], category: str, levels: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Recall and precision in percent, on both sides of each of `levels` steps of recall."""
+    column = np.flatnonzero(arrays["categories"] == category)[0]
+    truth = arrays["truth"][:, column]
+    if not truth.any():
+        return np.empty(0), np.empty(0)
+    precision, recall = precision_recall_curve(truth, arrays["scores"][:, column])
+    reached = np.searchsorted(recall, np.linspace(0, 1, levels + 1))
+    kept = np.union1d(reached, np.maximum(reached - 1, 0))
+    # The best-scored documents already have some recall; the curve starts level with them.
+    return 100 * np.r_[0, recall[kept]], 100 * np.r_[precision[0], precision[kept]]
+
+
+class Scale(NamedTuple):
+    """Where a parameter's values lie along an axis, and the few that get a tick."""
+
+    position: dict[Any, float]
+    ticks: list[tuple[float, str]]
+
+
+def parameter_scale(values: list[Any]) -> Scale:
+    """Linear, logarithmic for a grid that spans decades, or evenly spaced if not all numbers."""
+    values = list(dict.fromkeys(values))
+    if all(isinstance(value, int | float) for value in values):
+        values.sort()
+        places = np.array(values, dtype=float)
+        if 0 < 50 * values[0] <= values[-1]:
+            places = np.log10(places)
+    else:
+        places = np.arange(len(values), dtype=float)
+    ticked = {np.abs(places - spot).argmin() for spot in np.linspace(places[0], places[-1], 3)}
+    ticks = [(float(places[index]), value_text(values[index])) for index in sorted(ticked)]
+    return Scale(dict(zip(values, places.tolist(), strict=True)), ticks)
+
+
+class TuningCurve(NamedTuple):
+    """The validation measure, in percent, along one parameter; `chosen` is the choice's x."""
+
+    x: list[float]
+    y: list[float]
+    chosen: float
+
+
+def tuning_curves(
+    categories: list[dict[str, Any]], parameter: str
+) -> tuple[Scale, list[TuningCurve]]:
+    """One category's curve in each of several runs, on a scale that they share."""
+    searches = [category["validation"][parameter] for category in categories]
+    choices = [category["params"][parameter] for category in categories]
+    scale = parameter_scale([value for each in searches for value in each["values"]] + choices)
+    curves = []
+    for search, choice in zip(searches, choices, strict=True):
+        points = sorted(
+            (scale.position[value], 100 * measure)
+            for value, measure in zip(search["values"], search["measure"], strict=True)
+            if measure is not None
+        )
+        x, y = [x for x, _ in points], [y for _, y in points]
+        curves.append(TuningCurve(x, y, scale.position[choice]))
+    return scale, curves

@@ -1,0 +1,116 @@
+"""Each function draws one figure."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from experiments.reports import curves
+from experiments.reports.figures import canvas
+from experiments.reports.prose import run_title, symbol, tuning_measure
+from experiments.stored import Run, StoredResults
+from textcat.evaluation import means
+
+_GUIDE: dict[str, Any] = {"color": "0.75", "linewidth": 0.6, "zorder": 1}
+_FULL_RANGE = (-3, 103)
+
+
+def _shown(stored: StoredResults) -> list[str]:
+    """The ten largest categories, led by the one that the lecture plots."""
+    return sorted(stored.categories_by_size[:10], key=lambda name: name != "acq")
+
+
+def tuning(stored: StoredResults, runs: list[Run], parameter: str, figure: Figure) -> None:
+    names = _shown(stored)
+    labels = (f"{symbol(parameter)} (a marker shows the choice)", f"{tuning_measure(stored)} (%)")
+    panels = canvas.panels(figure, names, labels, [run["variant_label"] for run in runs])
+    for axes, name in zip(panels, names, strict=True):
+        scale, found = curves.tuning_curves([run["categories"][name] for run in runs], parameter)
+        for index, (x, y, chosen) in enumerate(found):
+            if x:
+                axes.plot(x, y, **canvas.line(index))
+                axes.plot(chosen, np.interp(chosen, x, y), **canvas.point(index))
+        axes.set_xticks([place for place, _ in scale.ticks], [text for _, text in scale.ticks])
+        # At least four points of range, so that noise does not look like a trend.
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(min(low, high - 4), -1), min(high, 101))
+        axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
+
+
+def precision_recall(stored: StoredResults, runs: list[Run], figure: Figure) -> None:
+    names = _shown(stored)
+    labels = ("recall (%; a marker shows the BEP)", "precision (%)")
+    panels = canvas.panels(figure, names, labels, [run["variant_label"] for run in runs])
+    for index, run in enumerate(runs):
+        arrays = stored.scores(run["name"])
+        for axes, name in zip(panels, names, strict=True):
+            axes.plot(*curves.precision_recall(arrays, name, levels=100), **canvas.line(index))
+            if (bep := run["categories"][name]["bep"]) is not None:
+                axes.plot(100 * bep, 100 * bep, **canvas.point(index), zorder=3)
+    for axes in panels:
+        _unit_square(axes)
+
+
+def _unit_square(axes: Axes) -> None:
+    axes.plot([0, 100], [0, 100], **_GUIDE)
+    axes.set(xticks=canvas.PERCENT_TICKS, yticks=canvas.PERCENT_TICKS)
+    axes.set(xlim=_FULL_RANGE, ylim=_FULL_RANGE)
+
+
+def f1_by_size(runs: list[Run], figure: Figure) -> None:
+    labels = ("training documents of the category", "test F1 (%)")
+    (axes,) = canvas.panels(figure, [""], labels, [run_title(run) for run in runs], canvas.point)
+    for index, run in enumerate(runs):
+        sizes = [category["train"] for category in run["categories"].values()]
+        f1 = [100 * category["f1"] for category in run["categories"].values()]
+        axes.plot(sizes, f1, **canvas.point(index), clip_on=False)
+    canvas.count_axis(axes, "x", max(sizes))
+    axes.set(yticks=range(0, 101, 25), ylim=_FULL_RANGE)
+
+
+def profile_sizes(stored: StoredResults, run: Run, figure: Figure) -> None:
+    sizes, names = stored.diagnostics[run["name"]]["profile_sizes"], _shown(stored)
+    labels = (symbol(sizes["parameter"]), "terms in the profile")
+    (axes,) = canvas.panels(figure, [""], labels, names, canvas.line)
+    counts = [sizes["categories"][name] for name in names]
+    for index, kept in enumerate(counts):
+        marker = "o" if len(kept) == 1 else ""
+        axes.plot(sizes["values"], kept, **canvas.line(index), marker=marker)
+    axes.set_ylim(bottom=0)
+
+
+def learning_curves(stored: StoredResults, runs: list[Run], figure: Figure) -> None:
+    labels = ("training documents", "test F1 (%)")
+    panels = canvas.panels(figure, ["micro", "macro"], labels, [run_title(run) for run in runs])
+    for axes, key in zip(panels, ("micro_f1", "macro_f1"), strict=True):
+        for index, run in enumerate(runs):
+            steps = stored.diagnostics[run["name"]]["learning_curve"]
+            sizes, f1 = [step["documents"] for step in steps], [100 * step[key] for step in steps]
+            axes.plot(sizes, f1, **canvas.line_with_points(index))
+        axes.locator_params(nbins=4)
+
+
+def reliability(stored: StoredResults, runs: list[Run], figure: Figure) -> None:
+    found = [stored.diagnostics[run["name"]]["reliability"] for run in runs]
+    legend = [
+        f"{run_title(run)}: Brier {bins['brier']:.4f}"
+        for run, bins in zip(runs, found, strict=True)
+    ]
+    labels = ("predicted probability (%)", "share of positives (%)")
+    (axes,) = canvas.panels(figure, [""], labels, legend)
+    for index, bins in enumerate(found):
+        points = 100 * np.array([bins["predicted"], bins["observed"]])
+        axes.plot(*points, **canvas.line_with_points(index))
+    _unit_square(axes)
+
+
+def five_means(figure: Figure) -> None:
+    precisions = np.linspace(0, 1, 101)
+    found = means(precisions, 0.7)
+    labels = ("precision (%), with recall at 70%", "mean of precision and recall (%)")
+    (axes,) = canvas.panels(figure, [""], labels, list(found), canvas.line)
+    for index, mean in enumerate(found.values()):
+        axes.plot(100 * precisions, 100 * mean, **canvas.line(index))
+    axes.set(xlim=(0, 100), ylim=(0, 100))
