@@ -1,6 +1,7 @@
 """Cells as text, whichever type their file gave them."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime, time
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ class Row(NamedTuple):
         return cell
 
 
-def make_row(place: str, values: "list | tuple", positions: dict[str, int]) -> Row:
+def make_row(place: str, values: Sequence[object], positions: dict[str, int]) -> Row:
     """Pick the columns at `positions` out of a file's raw `values`."""
     cells: dict[str, Cell] = {}
     for column, position in positions.items():

@@ -45,10 +45,12 @@ class Columns:
 
     def find_header(self, head: Sequence[Sequence[object]]) -> int | None:
         """The index of the first row that names every required column."""
+        familiar = set(map(fold, (*self.required, "id", "labels")))
         widest = 0
         for index, values in enumerate(head):
             # One matching word may be data, unless only narrower title rows are above it.
-            if not self.missing(values) and (len(self.required) > 1 or filled(values) > widest):
+            matches = len(familiar.intersection(map(fold, values)))
+            if not self.missing(values) and (matches > 1 or filled(values) > widest):
                 return index
             widest = max(widest, filled(values))
         return None
@@ -75,13 +77,16 @@ def table_rows(name: str, grid: Iterator[tuple[str, list]], columns: Columns) ->
     columns.require(header, place)
     positions = columns.positions(header, place)
     width, needed = len(header), max(positions.values()) + 1
+    longest = None
     for place, values in chain(head[start + 1 :], grid):
         if not values or values == header:  # files that were joined repeat their header
             continue
         # In a table of one column, an empty cell is a document with no text.
         if width > 1 and not str(values[0]).strip() and not filled(values):
             continue
-        if len(values) < needed or (len(values) > width and filled(values[width:])):
+        # Some programs end every row with a delimiter; one long row has shifted cells instead.
+        longest = longest or max(width, len(values))
+        if not needed <= len(values) <= longest or (longest > width and filled(values[width:])):
             raise InputError(
                 f"{place}: {len(values)} cell(s) where the header has {width}; complete or remove "
                 "the row, and put double quotes around a text that holds a delimiter or line break"

@@ -43,7 +43,7 @@ def read_dates(rows: Sequence[Row], column: str, date_format: str | None) -> np.
         place, cell = rows[first_unread].place, cells[first_unread]
         raise InputError(f"{place}: can't read {cell[:40]!r} as a date; mend it, or {advice}")
     for other in readings[1:]:
-        for index in np.flatnonzero(other != readings[0]):
+        for index in np.flatnonzero(other != readings[0]).tolist():
             place, cell = rows[index].place, cells[index]
             raise InputError(f"{place}: the date {cell!r} can be read in two ways; {advice}")
     return readings[0]

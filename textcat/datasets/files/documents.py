@@ -18,6 +18,8 @@ from textcat.datasets.files.splits import default_split, read_split
 from textcat.errors import InputError
 
 _DEFAULTS = ReadOptions()
+#: Options that default to a column of their own name, if there is one.
+_FOUND_BY_NAME = ("id", "split")
 
 
 def read_corpus(
@@ -72,15 +74,15 @@ def _columns(options: ReadOptions, keys: Sequence[str]) -> Columns:
         value = getattr(options, key)
         if isinstance(value, tuple):
             required |= dict.fromkeys(value, key)
-        elif value and value != NONE:
+        elif value and not (value == NONE and key in _FOUND_BY_NAME):
             required.setdefault(value, key)
-    optional = [key for key in ("id", "split") if key in keys and not getattr(options, key)]
+    optional = [key for key in _FOUND_BY_NAME if key in keys and not getattr(options, key)]
     return Columns(required, tuple(optional))
 
 
 def _labelled_rows(path: Path, options: ReadOptions) -> list[Row]:
-    for name in set(map(fold, options.text)) & set(map(fold, options.labels)):
-        raise InputError(f"the column {name!r} can't be both {flag('text')} and {flag('labels')}")
+    if shared := set(map(fold, options.text)) & set(map(fold, options.labels)):
+        raise InputError(f"{min(shared)!r} can't be both {flag('text')} and {flag('labels')}")
     columns = _columns(options, ("text", "labels", "id", "group", "date", "split"))
     rows = list(read_rows(path, options, columns))
     if not rows:

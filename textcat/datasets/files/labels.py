@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from textcat.datasets.files.cells import Cell, Row, as_text
 from textcat.datasets.files.options import NONE, ReadOptions, flag
@@ -56,7 +56,7 @@ def _parse_cells(
     places: dict[Cell, str], separator: str | None, known: set[str]
 ) -> dict[Cell, tuple[str, ...]]:
     """The labels of each cell: a real list, a list written out, or text with separators."""
-    lists: dict[Cell, Iterable[str]] = {}
+    lists: dict[Cell, Sequence[str]] = {}
     texts: dict[str, str] = {}
     # "[a, b]" is a list only if the whole column is written so; "[old]" may be a label.
     all_bracketed = all(cell[0] + cell[-1] == "[]" for cell in places if cell)
@@ -71,14 +71,27 @@ def _parse_cells(
             raise _broken_list(cell, place)
         else:
             texts[cell] = _composed(cell[1:-1].strip() if all_bracketed else cell)
-    if not separator:
+    if not separator and all_bracketed and any("," in text for text in texts.values()):
+        separator = ","
+    elif not separator:
         whole = known.union(map(_composed, (name for names in lists.values() for name in names)))
         separator = find_separator({text: places[cell] for cell, text in texts.items()}, whole)
     lists |= {cell: split_cell(text, separator) for cell, text in texts.items()}
+    if _are_indicator_vectors(lists.values()):
+        raise InputError(
+            f"{next(reversed(places.values()))}: the labels are vectors of 0 and 1, which name "
+            "no category; write the names, or a 0/1 column for each category"
+        )
     return {
         cell: tuple(dict.fromkeys(_composed(name) for name in names if name))
         for cell, names in lists.items()
     }
+
+
+def _are_indicator_vectors(lists: Collection[Sequence[str]]) -> bool:
+    lengths = set(map(len, lists))
+    only_bits = all(name in ("0", "1", "0.0", "1.0") for names in lists for name in names)
+    return only_bits and len(lengths) == 1 and min(lengths) > 1
 
 
 def _unquote(item: str, place: str) -> str:

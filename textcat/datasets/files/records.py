@@ -1,12 +1,14 @@
 """JSON and JSON Lines, where each record names its own columns."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 from textcat.datasets.files.cells import Row, make_row
-from textcat.datasets.files.columns import Columns
+from textcat.datasets.files.columns import HEADER_ROWS, Columns
 from textcat.errors import InputError
 
 #: A JSON file is often a single line.
@@ -22,7 +24,7 @@ Record = tuple[str, Any]
 def record_rows(name: str, records: Iterable[Record], columns: Columns) -> Iterator[Row]:
     """A key that a record lacks is an empty cell, but every record needs some text."""
     text_columns = {column for column, option in columns.required.items() if option == "text"}
-    seen: dict[str, None] = {}
+    seen: dict[str, None] = {}  # the first record's keys, and every wanted key that occurs
     place = name
 
     @lru_cache(maxsize=256)
@@ -30,8 +32,7 @@ def record_rows(name: str, records: Iterable[Record], columns: Columns) -> Itera
         positions = columns.positions(keys, place)
         if text_columns.isdisjoint(positions):
             columns.require(keys, place)
-        if columns.missing(seen):
-            seen.update(dict.fromkeys(positions if len(seen) > 100 else keys))
+        seen.update(dict.fromkeys(positions if seen else keys))
         return positions
 
     for place, record in records:
@@ -43,39 +44,48 @@ def record_rows(name: str, records: Iterable[Record], columns: Columns) -> Itera
         columns.require(seen, name)
 
 
-def json_lines(name: str, lines: Iterable[str]) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if line := line.strip():
-            yield f"{name}, line {number}", _parse(name, line, number)
+def json_records(name: str, lines: Iterator[str], columns: Columns) -> Iterator[Record]:
+    """The records of JSON Lines or of one JSON document, which people name alike."""
+    head = list(islice(lines, HEADER_ROWS))
+    if _is_one_record_a_line([line.strip() for line in head if line.strip()]):
+        for number, line in enumerate(chain(head, lines), 1):
+            if line.strip():
+                yield f"{name}, line {number}", _parse(name, line.rstrip(), number)
+    else:
+        document = _parse(name, "".join(chain(head, lines)).rstrip(), 1)
+        for number, record in enumerate(_unwrap(name, document, columns), 1):
+            yield f"{name}, record {number}", record
 
 
-def json_records(name: str, lines: Iterable[str], columns: Columns) -> Iterator[Record]:
-    """The records of one JSON document, or of JSON Lines that were saved as .json."""
-    text = "".join(lines)
-    first_line, _, rest = text.lstrip().partition("\n")
-    if (first_line.rstrip().endswith("}") and rest.lstrip().startswith("{")) or not first_line:
-        yield from json_lines(name, text.split("\n"))
-        return
-    del first_line, rest
-    for number, record in enumerate(_unwrap(name, _parse(name, text, 1), columns), 1):
-        yield f"{name}, record {number}", record
+def _is_one_record_a_line(head: list[str]) -> bool:
+    if len(head) < 2:
+        return not head
+    first, second = head[:2]
+    return first[0] == "{" and (first[-1] == "}" or (second[0] == "{" and first[-1] != "["))
 
 
 def _unwrap(name: str, document: Any, columns: Columns) -> list:
-    """The list of records: the document itself, or its one member that is such a list."""
-    if isinstance(document, list):
-        return document
-    if not isinstance(document, tuple) or not columns.missing(key for key, _ in document):
-        return [document]
-    tables = [
-        (key, value)
+    """The records: the document itself, its one list of objects, or its columns as rows."""
+    if not isinstance(document, tuple):
+        return document if isinstance(document, list) else [document]
+    if not columns.missing(key for key, _ in document):
+        if not all(isinstance(column, tuple) for _, column in document):
+            return [document]
+        # pandas writes {column: {row: value}} by default.
+        rows = defaultdict(list)
+        for key, column in document:
+            for row, value in column:
+                rows[row].append((key, value))
+        return list(map(tuple, rows.values()))
+    tables = {
+        key: value
         for key, value in document
         if isinstance(value, list) and value and isinstance(value[0], tuple)
-    ]
+    }
     if len(tables) > 1:
-        keys = ", ".join(repr(key) for key, _ in tables[:5])
+        keys = ", ".join(map(repr, islice(tables, 5)))
         raise InputError(f"{name} holds several lists of records ({keys}); keep one in each file")
-    return tables[0][1] if tables else [document]
+    return next(iter(tables.values()), [document])
 
 
 def _parse(name: str, text: str, first_line: int) -> Any:

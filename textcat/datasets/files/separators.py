@@ -54,8 +54,10 @@ def find_separator(places: dict[str, str], whole: set[str]) -> str | None:
 def _commas_separate(cells: list[str], alone: set[str]) -> bool:
     """Whether the commas are evidently not those of a name such as "Food, drink"."""
     parts = _parts(cells, ",")
-    recombined = len(cells) > 2 * len(parts)
-    return parts <= alone or recombined or not any(map(_PROSE_COMMA.search, cells))
+    mentions = sum(len(split_cell(cell, ",")) for cell in cells)
+    if any(map(_PROSE_COMMA.search, cells)):
+        return parts <= alone or len(cells) > 2 * len(parts)
+    return not parts.isdisjoint(alone) or mentions > len(parts)
 
 
 def _parts(cells: Collection[str], separator: str) -> set[str]:

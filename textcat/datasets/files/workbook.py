@@ -21,8 +21,8 @@ def workbook_rows(path: Path, sheet_name: str | None, columns: Columns) -> Itera
             sheet = _choose_sheet(path, workbook, sheet_name, columns)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"{path} is not an xlsx workbook, or is damaged or has a password ({error}); "
-            f"save it again, or give its real format with {flag('format')}"
+            f"can't read {path} as xlsx ({error}); save it again without a password or stray "
+            f"far-off cells, or give its real format with {flag('format')}"
         ) from None
     name = f"{path}, sheet {sheet.name!r}"
     rows = enumerate(_values(sheet), 1)
@@ -45,10 +45,10 @@ def _choose_sheet(
     if wanted is not None:
         for name in workbook.sheet_names:
             if fold(name) == fold(wanted):
-                return workbook.get_sheet_by_name(name)
+                return workbook.get_sheet_by_name(name, load_merged_cells=True)
         raise InputError(f"{path}: {unknown('sheet', wanted, workbook.sheet_names)}")
     sheets = [
-        workbook.get_sheet_by_name(about.name)
+        workbook.get_sheet_by_name(about.name, load_merged_cells=True)
         for about in workbook.sheets_metadata
         if about.visible == SheetVisibleEnum.Visible
     ]
@@ -65,8 +65,8 @@ def _choose_sheet(
 
 def _values(sheet: CalamineSheet) -> list[list]:
     """The sheet's rows from row 1, with a cell merged down a column in each of its rows."""
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    rows: list[list] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     return rows

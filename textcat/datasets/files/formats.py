@@ -1,0 +1,74 @@
+"""Telling a file's format from its name, or else from its first lines."""
+
+import re
+from pathlib import Path
+
+from textcat.datasets.files.columns import Columns, fold
+from textcat.datasets.files.delimited import DELIMITERS
+from textcat.datasets.files.options import ReadOptions
+from textcat.errors import InputError
+
+_FORMAT_OF_SUFFIX = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".parquet": "parquet",
+}
+_ADVICE_FOR_SUFFIX = {
+    **dict.fromkeys((".gz", ".tgz", ".bz2", ".xz", ".zip", ".7z", ".tar"), "unpack it first"),
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as xlsx or CSV"),
+    **dict.fromkeys((".doc", ".docx", ".rtf", ".pdf"), "save it as plain text"),
+}
+_DELIMITER = re.compile(f"[{DELIMITERS}]")
+#: Delimiters as sentences and numbers use them.
+_PUNCTUATION = re.compile(r"[,;|] |\d,\d")
+_JSON_START = re.compile(r'\[?\s*\{\s*"|\[\s*\]$')
+
+
+def format_of_name(path: Path) -> str | None:
+    suffix = path.suffix.lower()
+    if suffix in _ADVICE_FOR_SUFFIX:
+        raise InputError(f"{path}: can't read {suffix} files; {_ADVICE_FOR_SUFFIX[suffix]}")
+    return _FORMAT_OF_SUFFIX.get(suffix)
+
+
+def format_of_lines(name: str, head: list[str], options: ReadOptions, columns: Columns) -> str:
+    """The format of standard input, or of a file whose name doesn't tell."""
+    lines = [line[:10_000].strip() for line in head if line.strip()]
+    if not lines:
+        return "lines"
+    if _JSON_START.match("".join(lines[:3])):
+        return "json"
+    if options.delimiter or list(columns.required) != ["text"]:
+        return "csv"
+    return "csv" if _is_table(name, lines) else "lines"
+
+
+def _is_table(name: str, lines: list[str]) -> bool:
+    """Whether the lines have a header with a `text` column, or are a document each."""
+    if any("text" in _names(line) and _is_tightly_delimited(line) for line in lines):
+        return True
+    if len(lines) == 1:  # as from echo
+        return False
+    names = _names(lines[0])
+    most_words = max(len(each.split()) for each in names)
+    if "text" in names and most_words == 1:
+        return True
+    if "text" in names or (_is_tightly_delimited(lines[0]) and most_words <= 4):
+        raise InputError(
+            f"{name}: is {lines[0][:60]!r} a header? If so, use --format csv and name the column "
+            "with --text; if each line is a document, use --format lines"
+        )
+    return False
+
+
+def _names(line: str) -> list[str]:
+    return [fold(name).strip('"') for name in _DELIMITER.split(line)]
+
+
+def _is_tightly_delimited(line: str) -> bool:
+    return bool(_DELIMITER.search(line)) and not _PUNCTUATION.search(line)
