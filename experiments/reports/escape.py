@@ -37,7 +37,11 @@ def visible(text: str) -> str:
 def shortened(text: str, limit: int) -> str:
     """Visible text of at most `limit` characters, for a terminal column or a figure's label."""
     text = visible(text)
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    if len(text) <= limit:
+        return text
+    # Names that share a start, such as paths, often differ only at the end.
+    tail = limit // 3
+    return text[: limit - tail - 1] + "…" + text[-tail:]
 
 
 def markdown(text: str) -> str:

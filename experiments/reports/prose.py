@@ -13,6 +13,8 @@ HEADLINE = {
     "macro_bep": "macro BEP",
     "macro_f1": "macro F1",
 }
+#: The format of a difference.
+SIGNED = "+z.1f"
 _SYMBOLS = {"rho": "ρ", "alpha": "α"}
 _LABELS_LISTED = 10
 
@@ -62,7 +64,7 @@ def describe_data(stored: StoredResults) -> list[str]:
     }[protocol["kind"]]
     lines = [
         f"Data: {name}, {scheme}, {data['train']:,} training and {data['test']:,} test documents, "
-        f"{data['categories']:,} categories ({data['label_set']})."
+        f"{data['categories']:,} categories. Label set: {data['label_set']}."
     ]
     if data.get("synthetic"):
         lines.append("The data is synthetic: these figures say nothing about real text.")
@@ -119,7 +121,7 @@ def _effect(stored: StoredResults, comparison: dict[str, Any]) -> str:
     else:
         outcome = "helps on some measures and hurts on others"
     evidence = ", ".join(
-        f"{HEADLINE[key]} {percent(sign * test['difference'], '+.1f')}"
+        f"{HEADLINE[key]} {percent(sign * test['difference'], SIGNED)}"
         for key, test in (real or tests).items()
     )
     return (

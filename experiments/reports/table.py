@@ -2,16 +2,13 @@
 
 import csv
 import io
-import textwrap
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from experiments.reports import escape
+from experiments.reports import escape, layout
 
-TERMINAL_WIDTH = 100
-WIDEST_CELL = 50
+WIDEST_CELL = 60
 ROWS_ON_A_PAGE = 40
 _SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 
@@ -113,27 +110,15 @@ class Table:
         return [_latex_row(cells), rules]
 
     def text(self) -> str:
-        """Aligned columns. Those that don't fit the terminal continue in a block below."""
-        columns = iter(zip(self.header, *self.rows, strict=True))
-        keys = _beside([_text_column(next(columns), left=True) for _ in self.keys])
-        if self.is_grouped:
-            keys = _headed("", keys)
-        parts = []
+        columns = zip(self.header, *self.rows, strict=True)
+        keys = layout.beside([_text_column(next(columns), left=True) for _ in self.keys])
+        blocks = []
         for heading, names in self.groups:
             group = [_text_column(next(columns), left=False) for _ in names]
-            parts += [_headed(heading, _beside(group))] if self.is_grouped else group
-        blocks = [keys]
-        for part in parts:
-            if blocks[-1] is not keys and _width(f"{blocks[-1][0]}  {part[0]}") > TERMINAL_WIDTH:
-                blocks.append(keys)
-            blocks[-1] = _beside([blocks[-1], part])
-        grid = "\n\n".join("\n".join(map(str.rstrip, block)) for block in blocks)
-        return "\n".join([wrapped(self.title), grid, *map(wrapped, self.notes)]) + "\n"
-
-
-def wrapped(text: str) -> str:
-    """A paragraph for the terminal."""
-    return textwrap.fill(escape.visible(text), TERMINAL_WIDTH, break_on_hyphens=False)
+            blocks += [layout.headed(heading, layout.beside(group))] if self.is_grouped else group
+        grid = layout.flowed(layout.headed("", keys) if self.is_grouped else keys, blocks)
+        parts = [layout.wrapped(self.title), grid, layout.wrapped(" ".join(self.notes))]
+        return "\n".join(filter(None, parts)) + "\n"
 
 
 def _split_marks(cells: Sequence[Cell]) -> tuple[list[str], list[str]]:
@@ -145,31 +130,7 @@ def _latex_row(cells: list[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _width(text: str) -> int:
-    """Terminal cells: two for an East Asian character, none for a combining mark."""
-    if text.isascii():
-        return len(text)
-    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
-
-
-def _padded(lines: list[str], *, left: bool) -> list[str]:
-    width = max(map(_width, lines))
-    gaps = ((line, " " * (width - _width(line))) for line in lines)
-    return [line + gap if left else gap + line for line, gap in gaps]
-
-
-def _text_column(cells: Sequence[Cell], *, left: bool) -> list[str]:
+def _text_column(cells: Sequence[Cell], *, left: bool) -> layout.Block:
     texts, marks = _split_marks(cells)
-    texts = _padded([escape.shortened(text, WIDEST_CELL) for text in texts], left=left)
-    return _beside([texts, _padded(marks, left=True)], gap="")
-
-
-def _headed(heading: str, lines: list[str]) -> list[str]:
-    """`lines` under a heading whose rule spans them."""
-    top = f" {escape.visible(heading)} ".center(_width(lines[0]), "─") if heading else ""
-    return _padded([top, *lines], left=False)
-
-
-def _beside(columns: list[list[str]], gap: str = "  ") -> list[str]:
-    return [gap.join(cells) for cells in zip(*columns, strict=True)]
+    texts = layout.padded([escape.shortened(text, WIDEST_CELL) for text in texts], left=left)
+    return layout.beside([texts, layout.padded(marks, left=True)], gap="")

@@ -1,7 +1,7 @@
 """The summary that a run prints."""
 
+from experiments.reports.layout import wrapped
 from experiments.reports.prose import describe_data, verdict
-from experiments.reports.table import wrapped
 from experiments.reports.tables import summary_tables
 from experiments.stored import StoredResults
 

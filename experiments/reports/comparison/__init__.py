@@ -48,7 +48,8 @@ def comparison_tables(
             f"Only BEP is compared, since there are no decisions for {', '.join(undecided)}. "
             "For F1, give a --threshold that was fixed without the test labels."
         )
-    return [overview, *significance.paired_tests(comparisons, {key: key for key in numbered})]
+    named = {f"{each['b']} against {each['a']}": each for each in comparisons}
+    return [overview, *significance.paired_tests(named)]
 
 
 def _bep_only(bootstrap: Bootstrap, system: System) -> Sampled:

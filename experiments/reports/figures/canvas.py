@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -55,7 +56,8 @@ def line(index: int) -> dict[str, Any]:
 
 def point(index: int) -> dict[str, Any]:
     marker = _MARKERS[index % len(_MARKERS)]
-    return line(index) | {"marker": marker, "linestyle": "", "markerfacecolor": "none"}
+    hollow = {"marker": marker, "markerfacecolor": "none", "clip_on": False}
+    return line(index) | hollow | {"linestyle": ""}
 
 
 def line_with_points(index: int) -> dict[str, Any]:
@@ -79,7 +81,7 @@ def panels(
     figure.set_size_inches(WIDTH, height)
     bottom, top = (below + 0.45) / height, 1 - 0.25 / height
     grid = figure.add_gridspec(
-        down, across, left=0.09, right=0.98, bottom=bottom, top=top, wspace=0.36, hspace=0.5
+        down, across, left=0.09, right=0.965, bottom=bottom, top=top, wspace=0.36, hspace=0.5
     )
     figure.text(0.535, (below + 0.05) / height, shortened(axis_labels[0], 80), ha="center")
     figure.text(0.01, (bottom + top) / 2, axis_labels[1], va="center", rotation="vertical")
@@ -89,17 +91,18 @@ def panels(
     )
     all_axes = [figure.add_subplot(grid[index]) for index in range(len(titles))]
     for axes, title in zip(all_axes, titles, strict=True):
-        axes.set_title(shortened(title, 100 // across))
+        axes.set_title(shortened(title, 90 // across))
         for axis, place in ((axes.xaxis, (0.5, 0)), (axes.yaxis, (0, 0.5))):
             axis.set_label_coords(*place)  # as with titles; these labels stay empty
     return all_axes
 
 
-def count_axis(axes: Axes, which: str, largest: float) -> None:
-    """An axis of counts that is logarithmic but has room for zero."""
-    ticks = [0, *(10**power for power in range(len(str(int(largest)))))]
+def count_axis(axes: Axes, which: str, counts: np.ndarray) -> None:
+    """Make the "x" or "y" axis logarithmic, with room for a count of zero."""
+    ticks = [0, *(10**power for power in range(len(str(counts.max()))))]
+    lowest = max(tick for tick in ticks if tick <= counts.min())
     axes.set(**{f"{which}scale": "symlog"})
     axis = getattr(axes, f"{which}axis")
     axis.set_ticks(ticks, [f"{tick:,}" for tick in ticks])
     axis.set_ticks([], minor=True)
-    axes.set(**{f"{which}lim": (0, 1.3 * max(largest, 1))})
+    axes.set(**{f"{which}lim": (lowest, 1.3 * max(counts.max(), 1))})

@@ -36,7 +36,7 @@ def tuning(stored: StoredResults, runs: list[Run], parameter: str, figure: Figur
         # At least four points of range, so that noise does not look like a trend.
         low, high = axes.get_ylim()
         axes.set_ylim(max(min(low, high - 4), -1), min(high, 101))
-        axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=True))
 
 
 def precision_recall(stored: StoredResults, runs: list[Run], figure: Figure) -> None:
@@ -65,8 +65,8 @@ def f1_by_size(runs: list[Run], figure: Figure) -> None:
     for index, run in enumerate(runs):
         sizes = [category["train"] for category in run["categories"].values()]
         f1 = [100 * category["f1"] for category in run["categories"].values()]
-        axes.plot(sizes, f1, **canvas.point(index), clip_on=False)
-    canvas.count_axis(axes, "x", max(sizes))
+        axes.plot(sizes, f1, **canvas.point(index))
+    canvas.count_axis(axes, "x", np.array(sizes))
     axes.set(yticks=range(0, 101, 25), ylim=_FULL_RANGE)
 
 
@@ -78,7 +78,7 @@ def profile_sizes(stored: StoredResults, run: Run, figure: Figure) -> None:
     for index, kept in enumerate(counts):
         marker = "o" if len(kept) == 1 else ""
         axes.plot(sizes["values"], kept, **canvas.line(index), marker=marker)
-    axes.set_ylim(bottom=0)
+    canvas.count_axis(axes, "y", np.array(counts))
 
 
 def learning_curves(stored: StoredResults, runs: list[Run], figure: Figure) -> None:

@@ -98,7 +98,7 @@ function showDiagnostics(found) {
   const listed = (heading, list) => part(heading, list, "ol", (items) => items.map(mistake));
   byId("diagnostics").replaceChildren(
     ...(found.top_terms.length ? inline("Top terms", found.top_terms) : []),
-    ...inline("Its documents are wrongly given", found.confused_with),
+    ...inline("Confused with", found.confused_with),
     ...listed("Most confident false positives", found.false_positives),
     ...listed("Most confident false negatives", found.false_negatives),
   );

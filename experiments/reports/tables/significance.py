@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from experiments.reports.prose import HEADLINE, SIGNIFICANCE_LEVEL, headline, interval, run_title
+from experiments.reports.prose import (
+    HEADLINE,
+    SIGNED,
+    SIGNIFICANCE_LEVEL,
+    headline,
+    interval,
+    run_title,
+)
 from experiments.reports.table import Cell, Marked, Table, percent
 from experiments.stored import StoredResults
 
@@ -16,9 +23,16 @@ def of_runs(stored: StoredResults) -> list[Table]:
         for run in stored.main_runs
         if run.get("intervals")
     ]
-    titles = {name: run_title(run) for name, run in stored.runs.items()}
-    tests = paired_tests(stored.results["comparisons"], titles)
+    comparisons = stored.results["comparisons"]
+    tests = paired_tests({_pair(stored, comparison): comparison for comparison in comparisons})
     return [intervals(systems), *tests] if systems else []
+
+
+def _pair(stored: StoredResults, comparison: dict[str, Any]) -> str:
+    a, b = stored.runs[comparison["a"]], stored.runs[comparison["b"]]
+    if comparison["kind"] == "variant":
+        return f"{b['label']}: {b['variant_label']} against {a['variant_label']}"
+    return f"{b['label']} against {a['label']}: {b['variant_label']}"
 
 
 def intervals(systems: list[tuple[str, dict[str, Any], dict[str, list[float]]]]) -> Table:
@@ -32,12 +46,11 @@ def intervals(systems: list[tuple[str, dict[str, Any], dict[str, list[float]]]])
     return Table("intervals", title, ["System"], [("", [HEADLINE[key] for key in keys])], rows)
 
 
-def paired_tests(comparisons: list[dict[str, Any]], titles: dict[str, str]) -> list[Table]:
-    """The tests over documents, then those over categories. `titles` name the systems."""
+def paired_tests(comparisons: dict[str, dict[str, Any]]) -> list[Table]:
+    """The tests over documents, then those over categories. A key is the name of its pair."""
     by_document: list[list[Cell]] = []
     by_category: list[list[Cell]] = []
-    for comparison in comparisons:
-        pair = f"{titles[comparison['b']]} against {titles[comparison['a']]}"
+    for pair, comparison in comparisons.items():
         by_document += [
             [pair, label, *_paired_test(comparison["measures"][key])]
             for key, label in HEADLINE.items()
@@ -72,8 +85,8 @@ def _paired_test(test: dict[str, Any]) -> list[Cell]:
     return [
         percent(test["a"]),
         percent(test["b"]),
-        Marked(percent(test["difference"], "+.1f"), interval(test["interval"], "+.1f")),
-        percent(test["error_reduction"], "+.1f"),
+        Marked(percent(test["difference"], SIGNED), interval(test["interval"], SIGNED)),
+        percent(test["error_reduction"], SIGNED),
         _p(test["p_holm"]),
     ]
 
