@@ -132,5 +132,8 @@ def _latex_row(cells: list[str]) -> str:
 
 def _text_column(cells: Sequence[Cell], *, left: bool) -> layout.Block:
     texts, marks = _split_marks(cells)
-    texts = layout.padded([escape.shortened(text, WIDEST_CELL) for text in texts], left=left)
-    return layout.beside([texts, layout.padded(marks, left=True)], gap="")
+    name, *texts = (escape.shortened(text, WIDEST_CELL) for text in texts)
+    marks = layout.padded(marks, left=True)
+    body = layout.beside([layout.padded(texts, left=left), marks[1:]], gap="")
+    # The name stands over the figures rather than over their footnote signs.
+    return layout.padded([name + marks[0][:2], *body], left=left)

@@ -59,7 +59,7 @@ def paired_tests(comparisons: dict[str, dict[str, Any]]) -> list[Table]:
         if tests := comparison.get("categories"):
             counts = [str(tests[key]) for key in ("wins", "ties", "losses")]
             by_category.append([pair, *counts, _p(tests["sign_p_holm"]), _p(tests["t_p_holm"])])
-    note = f"Each p is two-sided and Holm-corrected over the pairs: {_STARS_NOTE}."
+    note = f"Two-sided, Holm-corrected over the pairs: {_STARS_NOTE}."
     tables = [
         Table(
             "significance",
