@@ -217,6 +217,11 @@ def test_a_piped_table_is_not_taken_for_lines(piped):
     assert len(piped(content, format="lines")) == 2
 
 
+def test_piped_json_below_a_comment_is_not_taken_for_lines(piped):
+    with pytest.raises(InputError, match="line 1, column 1: broken JSON"):
+        piped("// exported today\n" + JSON_LINES)
+
+
 def test_a_cell_that_says_text_is_not_a_header(write):
     with pytest.raises(InputError, match="choose from: kind, body"):
         list(stream_documents(write("kind,body\ntext,hello\nimage,bye\n")))

@@ -41,7 +41,8 @@ def format_of_lines(name: str, head: list[str], options: ReadOptions, columns: C
     lines = [line[:10_000].strip() for line in head if line.strip()]
     if not lines:
         return "lines"
-    if _JSON_START.match("".join(lines[:3])):
+    # JSON below a comment or a code fence gets its error, and is not classified line by line.
+    if any(_JSON_START.match("".join(lines[start : start + 3])) for start in (0, 1)):
         return "json"
     if options.delimiter or list(columns.required) != ["text"]:
         return "csv"
