@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+# No test may reach the real mirrors, in this process or in those it starts.
+os.environ["TEXTCAT_MIRRORS"] = " "
+
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -28,6 +28,10 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def training_rows(self) -> np.ndarray:
+        """The training side of the fixed split; every row if there is none."""
+        return np.arange(len(self)) if self.is_test is None else np.flatnonzero(~self.is_test)
+
 
 def label_matrix(labels: Sequence[Sequence[str]], categories: Sequence[str]) -> np.ndarray:
     """Documents × categories truth. Labels outside `categories` are left out."""

@@ -47,7 +47,7 @@ class Documents:
         self.memo = memo or Memo()
 
     @classmethod
-    def of(cls, texts: "Iterable[str] | Documents") -> "Documents":
+    def of(cls, texts: "Texts") -> "Documents":
         """Accepts a list, an array or a pandas column, where a missing value is an empty text."""
         if isinstance(texts, Documents):
             return texts
@@ -72,6 +72,10 @@ class Documents:
     def all_tokens(self) -> Tokens:
         return self.memo.get("tokens", lambda: tokenize_all(self.collection))
 
+    def lengths(self) -> np.ndarray:
+        """The number of words in each document."""
+        return self.take(np.diff(self.all_tokens().starts))
+
     def identities(self) -> np.ndarray:
         """A number for each document, which documents with the same words share."""
         return self.take(self.memo.get("identities", self._all_identities))
@@ -85,9 +89,12 @@ class Documents:
         return np.array([seen.setdefault(key, len(seen)) for key in keys])
 
 
+Texts = Iterable[str] | Documents
+
+
 def is_missing(value: object) -> bool:
     """None, NaN or pandas' NA."""
-    return value is None or str(value) in ("nan", "<NA>") and not isinstance(value, str)
+    return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>"))
 
 
 def _not_text(value: object) -> str:

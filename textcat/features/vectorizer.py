@@ -1,6 +1,6 @@
 """Texts to TF-IDF vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, repeat
@@ -12,14 +12,12 @@ from scipy.sparse import csr_array
 from textcat.errors import InputError
 from textcat.estimator import Estimator
 from textcat.features.counting import Counter, Counts
-from textcat.features.documents import Documents
+from textcat.features.documents import Documents, Texts
 from textcat.features.stemming import STEMMERS
 from textcat.features.stop_words import stop_list
 from textcat.features.tokens import offsets
 from textcat.features.weighting import IDF, TF, row_sums, unit_length
 from textcat.settings import setting
-
-Texts = Iterable[str] | Documents
 
 
 @dataclass(eq=False)
@@ -114,7 +112,7 @@ class Vectorizer(Estimator):
     def _why_empty(self, documents: Documents, counted: int) -> str:
         if counted:
             return f"min_df = {self.min_df} removed every term"
-        if not documents.take(np.diff(documents.all_tokens().starts)).any():
+        if not documents.lengths().any():
             return "the tokenizer found no word in any training text"
         steps = {
             "the stop list (stop_words)": self._counter.stop_words,

@@ -1,0 +1,71 @@
+"""The `textcat` command: parses arguments, and turns failures into short messages."""
+
+import argparse
+import logging
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from textcat import __version__
+from textcat.errors import InputError
+
+COMMANDS = ("run", "compare", "inspect", "init", "train", "evaluate", "predict", "explain")
+MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    args = _parser().parse_args(argv)
+    log = logging.getLogger("textcat")
+    log.handlers, log.level = [logging.StreamHandler()], logging.INFO
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    try:
+        args.main(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # A normal exit would wait for the threads to finish their tasks.
+    except BrokenPipeError:
+        _exit_without_output(PIPE_CLOSED)
+    except InputError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory; use fewer --jobs, a higher min_df or less data")
+    except OSError as error:
+        _fail(
+            f"{error.filename}: {error.strerror}"
+            if error.filename
+            else error.strerror or str(error)
+        )
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="textcat", description="Text-categorization experiments.")
+    parser.add_argument("--version", action="version", version=f"textcat {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f"experiments.commands.{name}")
+        command = commands.add_parser(name, help=module.HELP, description=module.HELP)
+        module.add_arguments(command)
+        command.set_defaults(main=module.main)
+    return parser
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"error: {message}", file=sys.stderr)
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _exit_without_output(MISTAKE)
+    sys.exit(MISTAKE)
+
+
+def _exit_without_output(status: int) -> NoReturn:
+    """Python would otherwise try the broken standard output again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

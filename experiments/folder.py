@@ -1,0 +1,121 @@
+"""A run's folder: who may write there, finished pieces of work, and publishing.
+
+Work goes on in `.unfinished/`. Files move out of it only at the end, results.json last, so a
+folder without results.json is unfinished. `.textcat.json` lists the files that are ours.
+"""
+
+import json
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from experiments.stored import read_arrays
+from experiments.tasks import Piece
+from textcat.errors import InputError
+from textcat.files import atomic
+
+log = logging.getLogger("textcat")
+
+
+class RunFolder:
+    """`owner` stands for the settings and data; `work` also for the code and what is asked for."""
+
+    def __init__(self, path: Path, owner: str, work: str) -> None:
+        self.path, self.owner = path, owner
+        self._record = path / ".textcat.json"
+        self._unfinished = path / ".unfinished"
+        self._pieces = self._unfinished / work
+        self.staging = self._unfinished / "staging"
+        self._files: list[str] = []
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        self._check_owner()
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.path / ".textcat.lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            log.info("waiting for another run that is writing to %s", self.path)
+            lock.acquire()
+        try:
+            self._check_owner()
+            self._record_files(self._files)
+            shutil.rmtree(self.staging, ignore_errors=True)
+            for folder in (self._pieces, self.staging):
+                folder.mkdir(parents=True, exist_ok=True)
+            yield
+        finally:
+            lock.release()
+
+    def has(self, run: str, fold: int) -> bool:
+        return self._piece(run, fold).exists()
+
+    def keep(self, piece: Piece) -> None:
+        notes = np.frombuffer(json.dumps(piece.notes).encode(), np.uint8)
+        with atomic(self._piece(piece.run, piece.fold)) as scratch, scratch.open("wb") as file:
+            np.savez(file, allow_pickle=False, notes=notes, **piece.arrays)
+
+    def piece(self, run: str, fold: int) -> Piece:
+        try:
+            arrays = read_arrays(self._piece(run, fold), ("notes",))
+        except InputError:
+            self._piece(run, fold).unlink(missing_ok=True)
+            raise InputError(
+                f"saved work in {self.path} was damaged; run again to redo it"
+            ) from None
+        return Piece(run, fold, arrays, json.loads(arrays.pop("notes").tobytes()))
+
+    def publish(self) -> None:
+        staged = [path for path in self.staging.rglob("*") if path.is_file()]
+        names = sorted(path.relative_to(self.staging).as_posix() for path in staged)
+        names.sort(key=lambda name: name == "results.json")
+        self._refuse_foreign(names)
+        stale = [name for name in self._files if name not in names]
+        self._record_files(names + stale)
+        for name in ["results.json", *stale]:
+            (self.path / name).unlink(missing_ok=True)
+        for name in names:
+            (self.path / name).parent.mkdir(exist_ok=True)
+            (self.staging / name).replace(self.path / name)
+        self._record_files(names)
+        shutil.rmtree(self._unfinished)
+
+    def _piece(self, run: str, fold: int) -> Path:
+        return self._pieces / f"{run}.{fold}.npz"
+
+    def _check_owner(self) -> None:
+        if not self._record.exists():
+            self._refuse_foreign(["results.json", self._unfinished.name])
+            return
+        try:
+            record = json.loads(self._record.read_bytes())
+            owner, self._files = record["owner"], record["files"]
+        except (ValueError, LookupError, TypeError):
+            raise InputError(f"{self._record} is damaged; choose another --out") from None
+        # A run that failed or was stopped published nothing, and so has no claim.
+        if owner != self.owner and self._files:
+            raise InputError(
+                f"{self.path} holds a run with other settings or data; choose another --out, or "
+                "remove it"
+            )
+        self._files = [
+            n for n in self._files if (self.path / n).resolve().is_relative_to(self.path.resolve())
+        ]
+
+    def _refuse_foreign(self, names: list[str]) -> None:
+        for name in names:
+            if name not in self._files and (self.path / name).exists():
+                raise InputError(
+                    f"{self.path / name} exists and is not from this run; move it, or choose "
+                    "another --out"
+                )
+
+    def _record_files(self, names: list[str]) -> None:
+        with atomic(self._record) as scratch:
+            scratch.write_text(json.dumps({"owner": self.owner, "files": names}), encoding="utf-8")

@@ -1,0 +1,127 @@
+"""From a config's settings to the runs that it asks for."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from textcat.decisions import Decisions
+from textcat.ensemble import default_members
+from textcat.errors import InputError
+from textcat.features import Embedder, Vectorizer
+from textcat.learners import LEARNERS
+from textcat.training import Member, Recipe
+from textcat.tuning import Grid, Interval, Tuning
+
+MAX_RUNS = 1000
+_SYMBOLS = {"rho": "ρ", "alpha": "α"}
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    recipe: Recipe
+    #: What results.json says of the run before any figure: `name`, `learner`, `label` and so on.
+    header: dict[str, Any]
+
+    @property
+    def name(self) -> str:
+        return self.header["name"]
+
+
+#: One learner on one variant of the features: its main run, then its fixed baselines.
+Group = list[PlannedRun]
+
+
+def plan(settings: dict[str, Any]) -> list[Group]:
+    varied = {key: value for key, value in settings["features"].items() if isinstance(value, list)}
+    baselines = [section.get("fixed", {}).values() for section in settings["learners"].values()]
+    runs = math.prod(map(len, varied.values())) * sum(1 + sum(map(len, each)) for each in baselines)
+    if runs > MAX_RUNS:
+        raise InputError(f"this config makes {runs:,} runs; the limit is {MAX_RUNS:,}")
+    groups = []
+    for learner, section in settings["learners"].items():
+        for values in product(*varied.values()):
+            variant = dict(zip(varied, values, strict=True))
+            shown = {key: _shown(value, varied[key]) for key, value in variant.items()}
+            groups.append(_group(learner, section, settings, variant, shown))
+    return groups
+
+
+def _group(
+    learner: str,
+    section: dict[str, Any],
+    settings: dict[str, Any],
+    variant: dict[str, Any],
+    shown: dict[str, Any],
+) -> Group:
+    features = settings["features"] | variant
+    if learner != "ensemble":
+        members = [_member(learner, section, features)]
+    elif "members" in section:
+        members = [_member(*next(iter(each.items())), features) for each in section["members"]]
+    else:
+        members = default_members(_vectorizer(features))
+    tuning, decisions = Tuning(**settings["tuning"]), Decisions(**settings["decisions"])
+    recipe = Recipe(members, tuning, decisions, section.get("stack", False))
+    recipe.check()
+
+    first = members[0]
+    stemmer = getattr(first.features, "stemmer", "none")
+    others = {key: value for key, value in shown.items() if key != "stemmer"}
+    words = ["unstemmed" if stemmer == "none" else f"stemmed ({stemmer})"]
+    stem = "-".join([learner, features["stemmer"], *(f"{k}{v}" for k, v in others.items())])
+
+    def planned(recipe: Recipe, suffix: str, label: str, tuned: bool) -> PlannedRun:
+        header = {
+            "name": re.sub(r"[^\w.-]", "_", f"{stem}-{suffix}" if suffix else stem),
+            "learner": learner,
+            "stemmer": stemmer,
+            "tuned": tuned,
+            "label": label,
+            "variant": shown,
+            "variant_label": ", ".join(words + [f"{key} {value}" for key, value in others.items()]),
+            "grid": first.grid.values if tuned and learner != "ensemble" else {},
+        }
+        return PlannedRun(recipe, header)
+
+    if learner == "ensemble":
+        return [planned(recipe, "", "Ensemble", tuned=True)]
+    title = first.learner.title + ", stacked" * recipe.stack
+    if not first.grid.values:
+        return [planned(recipe, "", title, tuned=False)]
+    searched = " and ".join(_SYMBOLS.get(name, name) for name in first.grid.values)
+    group = [planned(recipe, "tuned", f"{title}, tuned {searched}", tuned=True)]
+    for name, values in section.get("fixed", {}).items():
+        for value in values:
+            member = Member(replace(first.learner, **{name: value}), first.features)
+            label = f"{title}, {_SYMBOLS.get(name, name)} = {value}"
+            group.append(planned(replace(recipe, members=[member]), f"{name}{value}", label, False))
+    return group
+
+
+def _member(name: str, section: dict[str, Any], features: dict[str, Any]) -> Member:
+    params, axes = {}, {}
+    for key in LEARNERS[name].allowed():
+        value = section[key]
+        if isinstance(value, dict):
+            value = Interval(value["from"], value["to"], value["log"])
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        (axes if isinstance(value, list | Interval) else params)[key] = value
+    if "embeddings" in section:
+        return Member(LEARNERS[name](**params), Embedder(**section["embeddings"]), Grid(axes))
+    vectorizer = _vectorizer(features | section.get("features", {}))
+    return Member(LEARNERS[name](**params), vectorizer, Grid(axes))
+
+
+def _vectorizer(features: dict[str, Any]) -> Vectorizer:
+    stop = features["stop_words"]
+    return Vectorizer(
+        **features | {"stop_words": stop["words"] if isinstance(stop, dict) else stop}
+    )
+
+
+def _shown(value: Any, among: list[Any]) -> Any:
+    """A stop list goes by its place among the variants."""
+    return f"list{among.index(value) + 1}" if isinstance(value, dict) else value

@@ -1,0 +1,113 @@
+"""From finished pieces to the stored run: scores, results.json's runs, and comparisons."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from experiments.folder import RunFolder
+from experiments.plan import Group, PlannedRun
+from experiments.protocol import Experiment
+from textcat.evaluation import evaluate
+from textcat.evaluation.significance import Bootstrap, Sampled, compare
+from textcat.parallel import thread_map
+
+_AVERAGES = ("micro", "macro")
+
+
+class Collector:
+    """Joins each run's folds, measures them and writes the run's files."""
+
+    def __init__(self, experiment: Experiment, folder: RunFolder, seed: int) -> None:
+        self.experiment, self.folder = experiment, folder
+        tests = [split.test for split in experiment.splits]
+        rows = np.concatenate(tests)
+        examples = experiment.examples
+        self.shared = {
+            "ids": examples.ids[rows].astype(str),
+            "categories": np.array(examples.categories, dtype=str),
+            "truth": examples.truth[rows],
+            "fold": np.arange(len(tests), dtype=np.int32).repeat([len(test) for test in tests]),
+        }
+        self.bootstrap = Bootstrap(self.shared["truth"], seed=seed, units=rows)
+        self.sampled: dict[str, Sampled] = {}
+        self.diagnostics: dict[str, Any] = {}
+
+    def collect(self, groups: list[Group]) -> dict[str, Any]:
+        """`runs` and `comparisons`. Baselines are listed before their main run."""
+        (self.folder.staging / "scores").mkdir()
+        main = [group[0] for group in groups]
+        work = [(run, True) for run in main] + [(run, False) for g in groups for run in g[1:]]
+        runs = {run["name"]: run for run in thread_map(lambda pair: self._run(*pair), work)}
+        return {
+            "runs": [runs[run.name] for group in groups for run in (*group[1:], group[0])],
+            "comparisons": self._comparisons([run.header for run in main]),
+        }
+
+    def _run(self, run: PlannedRun, is_main: bool) -> dict[str, Any]:
+        pieces = [self.folder.piece(run.name, fold) for fold in range(len(self.experiment.splits))]
+        for piece in pieces:
+            if "model" in piece.arrays:
+                suffix = f"-fold{piece.fold + 1}" if len(pieces) > 1 else ""
+                path = self.folder.staging / "models" / f"{run.name}{suffix}.textcat"
+                path.parent.mkdir(exist_ok=True)
+                path.write_bytes(piece.arrays.pop("model").data)
+        arrays = self.shared | {
+            key: np.concatenate([piece.arrays.pop(key) for piece in pieces])
+            for key in list(pieces[0].arrays)
+        }
+        result = run.header | self._measure(arrays, slice(None), run.name)
+        for name, category in result["categories"].items():
+            category |= pieces[0].notes["categories"][name]
+            if len(pieces) > 1:
+                category["fold_params"] = [p.notes["categories"][name]["params"] for p in pieces]
+        if len(pieces) > 1:
+            each = [self._measure(arrays, arrays["fold"] == p.fold, run.name) for p in pieces]
+            result["folds"] = _over_folds([{key: fold[key] for key in _AVERAGES} for fold in each])
+        if is_main:
+            self.sampled[run.name] = self.bootstrap.figures(arrays["scores"], arrays["decisions"])
+            result["intervals"] = self.sampled[run.name].intervals()
+        if "probabilities" in arrays:
+            from experiments.diagnostics import merge
+
+            self.diagnostics[run.name] = merge([p.notes["diagnostics"] for p in pieces], arrays)
+            del arrays["probabilities"]
+        np.savez(self.folder.staging / "scores" / f"{run.name}.npz", allow_pickle=False, **arrays)
+        return result
+
+    def _measure(self, arrays: dict[str, np.ndarray], rows: Any, name: str) -> dict[str, Any]:
+        truth, scores, decisions = (arrays[key][rows] for key in ("truth", "scores", "decisions"))
+        examples = self.experiment.examples
+        return evaluate(
+            truth,
+            scores,
+            decisions,
+            examples.categories,
+            single_label=examples.single_label,
+            name=name,
+        )
+
+    def _comparisons(self, headers: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Each variant against the first, and each learner against the others."""
+        first = headers[0]["variant"]
+        kinds = {}
+        for a, b in combinations(headers, 2):
+            if a["learner"] == b["learner"] and a["variant"] == first:
+                kinds[a["name"], b["name"]] = "variant"
+            elif a["variant"] == b["variant"]:
+                kinds[a["name"], b["name"]] = "learner"
+        compared = compare(self.sampled, list(kinds))
+        return [each | {"kind": kinds[each["a"], each["b"]]} for each in compared]
+
+
+def _over_folds(each: list[dict[str, Any]]) -> dict[str, Any]:
+    def summarize(statistic: Any) -> dict[str, Any]:
+        summary: dict[str, Any] = {average: {} for average in _AVERAGES}
+        for average, measures in summary.items():
+            for measure in each[0][average]:
+                values = [v for fold in each if (v := fold[average][measure]) is not None]
+                measures[measure] = float(statistic(values)) if values else None
+        return summary
+
+    deviation = summarize(lambda values: np.std(values, ddof=len(values) > 1))
+    return {"each": each, "mean": summarize(np.mean), "deviation": deviation}

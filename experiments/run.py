@@ -1,0 +1,8 @@
+"""`python -m experiments.run CONFIG`, the same as `textcat run CONFIG`."""
+
+import sys
+
+from experiments.cli import main
+
+if __name__ == "__main__":
+    main(["run", *sys.argv[1:]])

@@ -1,0 +1,88 @@
+"""The unit of work: one group of runs on one fold. It touches no disk, so it can run anywhere."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from experiments.plan import Group
+from textcat.model import Model
+from textcat.splits import Split
+from textcat.training import Examples, Trainer, Tuned
+
+
+@dataclass(frozen=True)
+class Task:
+    group: Group
+    fold: int
+    split: Split
+    seed: int
+    diagnose: bool
+    learning_curve: bool
+    save_model: bool
+
+
+@dataclass
+class Piece:
+    """One run on one fold."""
+
+    run: str
+    fold: int
+    #: `scores` and `decisions`; for a main run perhaps `probabilities`, and `model` as file bytes.
+    arrays: dict[str, np.ndarray]
+    #: JSON values: `categories`, and perhaps `diagnostics`.
+    notes: dict[str, Any]
+
+
+def perform(examples: Examples, task: Task) -> Iterator[Piece]:
+    train, test = examples[task.split.train], examples[task.split.test]
+    trainer = Trainer(train, task.group[0].recipe.tuning, task.seed)
+    for index, run in enumerate(task.group):
+        diagnose, save = task.diagnose and not index, task.save_model and not index
+        model, tuned = trainer.fit(run.recipe, probabilities=diagnose or save)
+        scores, decisions, _ = model.classify(test.documents)
+        arrays = {"scores": scores, "decisions": decisions}
+        notes: dict[str, Any] = {"categories": _categories(model, tuned, train)}
+        if diagnose:
+            from experiments import diagnostics
+
+            arrays["probabilities"] = model.probabilities(scores).astype(np.float32)
+            notes["diagnostics"] = diagnostics.diagnose(model, tuned[0], train, test)
+            if task.learning_curve and task.fold == 0:
+                curve = diagnostics.learning_curve(run.recipe, model, train, test, task.seed)
+                notes["diagnostics"]["learning_curve"] = curve
+        if save:
+            from textcat.model_file import write
+
+            model.about["learner"] = run.header["learner"]
+            write(model, file := io.BytesIO())
+            arrays["model"] = np.frombuffer(file.getbuffer(), np.uint8)
+        yield Piece(run.name, task.fold, arrays, notes)
+
+
+def _categories(model: Model, tuned: list[Tuned], train: Examples) -> dict[str, dict[str, Any]]:
+    """How each category was set up. An ensemble's parameters are listed by member."""
+    count = len(model.categories)
+    params = [each.scorer.learner.per_category(count) for each in tuned]
+    sizes, thresholds = train.truth.sum(0).tolist(), model.decisions.thresholds_.tolist()
+    described = {}
+    for c, name in enumerate(model.categories):
+        choice = tuned[0].choices[c]
+        entry = dict(vars(choice), train=sizes[c])
+        entry["threshold"] = thresholds[c] if abs(thresholds[c]) < np.inf else None
+        if len(tuned) == 1:
+            entry["params"] = {
+                key: v
+                for key, v in params[0][c].items()
+                if key in choice.params or key != "select" or v
+            }
+        else:
+            searched = [each.choices[c].params.items() for each in tuned]
+            entry["params"] = {
+                f"{key} {m + 1}": v for m, items in enumerate(searched) for key, v in items
+            }
+            entry["validation"] = {}
+        described[name] = entry
+    return described

@@ -1,0 +1,78 @@
+"""Where tasks run: on this machine's cores, or on a Dask cluster. Both call `perform`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from experiments.provenance import code_version
+from experiments.tasks import Piece, Task, perform
+from textcat import parallel
+from textcat.errors import InputError
+from textcat.training import Examples
+
+CONNECT_SECONDS, WORKER_SECONDS = 5, 20
+
+#: Performs the tasks and hands each piece to the last argument as it becomes ready.
+Workers = Callable[[Examples, list[Task], Callable[[Piece], None]], None]
+
+
+@contextmanager
+def open_workers(scheduler: str | None) -> Iterator[Workers]:
+    if scheduler is None:
+        yield _on_threads
+        return
+    with _connect(scheduler) as client:
+        yield lambda examples, tasks, keep: _on_cluster(client, examples, tasks, keep)
+
+
+def _on_threads(examples: Examples, tasks: list[Task], keep: Callable[[Piece], None]) -> None:
+    def work(task: Task) -> None:
+        for piece in perform(examples, task):
+            keep(piece)
+
+    list(parallel.thread_map(work, tasks))
+
+
+def _on_cluster(
+    client: Any, examples: Examples, tasks: list[Task], keep: Callable[[Piece], None]
+) -> None:
+    from distributed import KilledWorker, as_completed
+
+    # One copy on each worker, which its tasks share along with the tokens counted from it.
+    [shared] = client.scatter([examples], broadcast=True, hash=False)
+    futures = as_completed([client.submit(_remotely, shared, task, pure=False) for task in tasks])
+    for future in futures:
+        if future.status == "cancelled" or isinstance(future.exception(), KilledWorker):
+            raise InputError("the cluster lost its workers or scheduler; run again to resume")
+        for piece in future.result():
+            keep(piece)
+
+
+def _remotely(examples: Examples, task: Task) -> list[Piece]:
+    with parallel.jobs(1):  # Dask decides how many tasks share a machine.
+        return list(perform(examples, task))
+
+
+@contextmanager
+def _connect(address: str) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('--scheduler needs an extra: pip install ".[dask]"') from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            versions = client.run(code_version)
+        except TimeoutError:
+            raise InputError(f"the scheduler at {address} has no workers") from None
+        except ImportError as error:
+            raise InputError(f"install textcat on every worker ({error})") from None
+        if others := [worker for worker, version in versions.items() if version != code_version()]:
+            raise InputError(
+                f"worker {others[0]} has another version of textcat, NumPy or SciPy; install the same"
+            )
+        yield client

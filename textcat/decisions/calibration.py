@@ -1,0 +1,44 @@
+"""Scores to log-odds that can be read as probabilities and compared across categories."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from textcat.decisions.regression import fit_logistic, informative_cells
+from textcat.estimator import Estimator
+
+#: The penalties on the line that all categories share, and on each one's departure from it.
+SHARED, OWN = 0.05, 1.0
+
+
+@dataclass(eq=False)
+class Calibration(Estimator):
+    """Platt scaling: log-odds = slope · score + offset, for each category.
+
+    Each line is pulled towards one that all categories share and that varies with their size, so
+    a category with few held-out positives, or none, still gets a sound one.
+    """
+
+    def fit(self, scores: np.ndarray, truth: np.ndarray, sizes: np.ndarray) -> Self:
+        """From held-out `scores`; `sizes` counts each category's training documents."""
+        rows, columns, weights = informative_cells(scores, truth, 100)
+        values = scores[rows, columns]
+        centre, spread = values.mean(), values.std() or 1.0
+        size = np.log1p(sizes) - np.log1p(sizes).mean()
+        # A category's slope, and likewise its offset, is its row of `parts` times the coefficients.
+        count = len(sizes)
+        own = csr_array((np.ones(count), (np.arange(count), np.arange(count))))
+        parts = hstack([csr_array(np.column_stack([np.ones(count), size])), own], "csr")
+        standard = ((values - centre) / spread)[:, None]
+        features = hstack([parts[columns].multiply(standard), parts[columns]], "csr")
+        penalty = np.tile([SHARED, SHARED] + [OWN] * count, 2)
+        slope, offset = np.split(fit_logistic(features, truth[rows, columns], weights, penalty), 2)
+        # On a few noisy documents a slope can come out negative, which would turn a ranking over.
+        self.slope_ = np.maximum(parts @ slope, 1e-3) / spread
+        self.offset_ = parts @ offset - self.slope_ * centre
+        return self
+
+    def log_odds(self, scores: np.ndarray) -> np.ndarray:
+        return scores * self.slope_ + self.offset_

@@ -1,0 +1,112 @@
+"""Which categories a document gets, given its scores."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from textcat.estimator import Estimator
+from textcat.evaluation.ranking import Ranking
+from textcat.settings import setting
+
+RULES = ("per_category", "global", "proportional", "top_k", "precision", "recall")
+#: The proportional cut weighs as much as this many validation positives.
+PRIOR_POSITIVES = 10
+
+
+@dataclass(eq=False)
+class Decisions(Estimator):
+    """A document gets a category when its score is above the threshold.
+
+    per_category: between the cut with the best F1 and the proportional cut, nearer to the first
+        the more positives back it. The best F1 alone overfits, above all in small categories.
+    global: one threshold, with the best micro F1.
+    proportional: accepts the share of documents that the category has in training.
+    top_k: no thresholds; each document gets its `k` best categories.
+    precision, recall: the cut that reaches `target` with the most of the other.
+    """
+
+    rule: str = setting("per_category", str, names=RULES)
+    k: int = setting(1, int, 1, 10**6)
+    target: float = setting(0.9, float, 0, 1)
+    #: Whether a document above no threshold gets its best category.
+    at_least_one: bool = setting(False, bool)
+    #: Categories with fewer validation positives look for their cut together.
+    min_positives: int = setting(5, int, 1, 10**9)
+
+    @property
+    def compares_categories(self) -> bool:
+        return self.rule == "top_k" or self.at_least_one
+
+    def fit(self, scores: np.ndarray, truth: np.ndarray, shares: np.ndarray) -> Self:
+        """From held-out `scores`; `shares` is each category's share of the training documents."""
+        self.check()
+        thresholds = np.full(len(shares), np.inf)
+        if self.rule == "global":
+            thresholds[:] = self._best_cuts(scores.reshape(-1, 1), truth.reshape(-1, 1))
+        elif self.rule == "proportional":
+            thresholds = _cuts(scores, shares * len(scores))
+        elif self.rule != "top_k":
+            positives = truth.sum(0)
+            rare = positives < self.min_positives
+            thresholds[~rare] = self._best_cuts(scores[:, ~rare], truth[:, ~rare])
+            if rare.any():
+                pooled = scores[:, rare].reshape(-1, 1), truth[:, rare].reshape(-1, 1)
+                thresholds[rare] = self._best_cuts(*pooled)
+            if self.rule == "per_category":
+                proportional = _cuts(scores, shares * len(scores))
+                best = np.where(np.isfinite(thresholds), thresholds, proportional)
+                trust = np.maximum(positives / (positives + PRIOR_POSITIVES), 0.5)
+                thresholds = proportional + trust * (best - proportional)
+        self.thresholds_ = np.select([shares == 0, shares == 1], [np.inf, -np.inf], thresholds)
+        return self
+
+    def decide(self, scores: np.ndarray) -> np.ndarray:
+        if self.rule == "top_k" and self.k > 1:
+            decisions = np.zeros(scores.shape, bool)
+            best = np.argsort(-scores, axis=1, kind="stable")[:, : self.k]
+            np.put_along_axis(decisions, best, True, axis=1)
+            return decisions
+        if self.rule == "top_k":
+            return scores.argmax(1)[:, None] == np.arange(scores.shape[1])
+        decisions = scores > self.thresholds_
+        if self.at_least_one:
+            empty = np.flatnonzero(~decisions.any(1))
+            decisions[empty, scores[empty].argmax(1)] = True
+        return decisions
+
+    def _best_cuts(self, scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        """Each column's best threshold under the rule; infinite where no cut will do."""
+        ranking = Ranking(truth, scores)
+        cuts = ranking.cuts()
+        if self.rule == "precision":
+            merit = np.where(cuts.precision >= self.target, cuts.recall, 0)
+        elif self.rule == "recall":
+            merit = np.where(cuts.recall >= self.target, cuts.precision, 0)
+        else:
+            # Accepting every document is no threshold, though it can win where all scores are 0.
+            merit = np.where(cuts.fn + cuts.tn > 0, cuts.f1, 0)
+        best_first = np.lexsort((-merit, ranking.category))
+        best = best_first[np.unique(ranking.category[best_first], return_index=True)[1]]
+        best = best[merit[best] > 0]
+        accepted = np.zeros(scores.shape[1])
+        accepted[ranking.category[best]] = (ranking.above + ranking.tied)[best]
+        return np.where(accepted > 0, _cuts(scores, accepted), np.inf)
+
+
+def _cuts(scores: np.ndarray, accepted: np.ndarray) -> np.ndarray:
+    """Thresholds that put about `accepted` documents above them, in the gap between two scores."""
+    thresholds = np.empty(len(accepted))
+    last = len(scores) - 1
+    for category, wanted in enumerate(accepted.tolist()):
+        ascending = np.sort(scores[:, category])
+        place = min(max(last + 0.5 - wanted, 0), last)
+        low, high = ascending[int(place)], ascending[min(int(place) + 1, last)]
+        cut = low + place % 1 * (high - low)
+        if cut == low:
+            # On a block of equal scores, which is taken whole if most of it is wanted.
+            middle = (ascending.searchsorted(low) + ascending.searchsorted(low, "right")) / 2
+            if wanted > len(scores) - middle:
+                cut -= 1e-9 * max(1, abs(cut))
+        thresholds[category] = cut
+    return thresholds

@@ -1,0 +1,19 @@
+"""The learners, by the names that configs and model files use."""
+
+from textcat.learners.base import Learner
+from textcat.learners.kernel_ridge import KernelRidge
+from textcat.learners.knn import KNN
+from textcat.learners.liblinear import SVM, Logistic
+from textcat.learners.naive_bayes import NaiveBayes
+from textcat.learners.rocchio import Rocchio
+
+LEARNERS: dict[str, type[Learner]] = {
+    "rocchio": Rocchio,
+    "knn": KNN,
+    "naive_bayes": NaiveBayes,
+    "svm": SVM,
+    "logistic": Logistic,
+    "kernel_ridge": KernelRidge,
+}
+
+__all__ = ["KNN", "LEARNERS", "SVM", "KernelRidge", "Learner", "Logistic", "NaiveBayes", "Rocchio"]

@@ -1,0 +1,106 @@
+"""Linear SVM and logistic regression, on scikit-learn's LIBLINEAR."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textcat.features.selection import TERM_WEIGHTS
+from textcat.features.weighting import with_values
+from textcat.learners.linear import LinearLearner, Weights
+from textcat.learners.training_set import TrainingSet
+from textcat.parallel import cores, process_map
+from textcat.settings import setting
+
+# LIBLINEAR shuffles with one random state per process. Fits therefore take turns within a
+# process, and only separate processes run side by side.
+_ONE_FIT = Lock()
+#: Stored values × fits below which starting processes costs more than it saves.
+_WORTH_PROCESSES = 30_000_000
+
+
+@dataclass(eq=False)
+class Liblinear(LinearLearner):
+    #: The weight of training errors against the size of the weights.
+    C: float = setting(1.0, float, 1e-6, 10**6, tunable=True)
+    #: Supervised weights, by which each category scales the terms before training.
+    term_weights: str = setting("none", str, names=("none", *TERM_WEIGHTS))
+    #: LIBLINEAR's own default for its dual solvers.
+    tolerance: float = setting(0.1, float, 1e-12, 1)
+
+    def solver(self, **settings: Any) -> Any:
+        raise NotImplementedError
+
+    def weights(self, data: TrainingSet, category: int, **candidates: Any) -> Weights:
+        costs = candidates["C"]
+        values, bias = np.zeros((data.x.shape[1], len(costs))), np.zeros(len(costs))
+        positives, negatives = data.sizes(category)
+        if not (positives and negatives):
+            return Weights(None, values, bias + (1 if positives else -1))
+        selected = data.selected(category, self.selection, candidates["select"])
+        scale = None
+        if self.term_weights != "none":
+            scale = data.association(category, TERM_WEIGHTS[self.term_weights])
+        for index, cost in enumerate(costs):
+            factors = scale
+            if selected is not None:
+                factors = selected[:, index] * (1.0 if scale is None else scale)
+            x = data.x if factors is None else _scaled(data.x, factors)
+            values[:, index], bias[index] = self._solve(x, data.truth[:, category], float(cost))
+            if factors is not None:
+                values[:, index] *= factors
+        return Weights(None, values, bias)
+
+    def _solve(self, x: csr_array, positive: np.ndarray, cost: float) -> tuple[np.ndarray, float]:
+        from sklearn import config_context
+        from sklearn.exceptions import ConvergenceWarning
+
+        solver = self.solver(C=cost, tol=self.tolerance, dual=True, max_iter=1000, random_state=0)
+        checked = config_context(assume_finite=True, skip_parameter_validation=True)
+        with _ONE_FIT, checked, warnings.catch_warnings():
+            # An extreme C that has not converged is judged on validation like any other.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            solver.fit(x, positive)
+        return solver.coef_[0], solver.intercept_[0]
+
+    def batches(self, categories: int) -> int:
+        return min(categories, cores().total)
+
+    def spread(self, work: Callable[[Any], Any], items: Sequence[Any], size: int) -> Iterator[Any]:
+        return process_map(work, items) if size >= _WORTH_PROCESSES else map(work, items)
+
+
+@dataclass(eq=False)
+class SVM(Liblinear):
+    """A linear support vector machine with squared hinge loss."""
+
+    title = "SVM"
+    default_grid: ClassVar = {"C": [0.3, 1, 3]}
+
+    def solver(self, **settings: Any) -> Any:
+        from sklearn.svm import LinearSVC
+
+        return LinearSVC(**settings)
+
+
+@dataclass(eq=False)
+class Logistic(Liblinear):
+    """Logistic regression; the score is the log-odds."""
+
+    title = "Logistic regression"
+    default_grid: ClassVar = {"C": [3, 10, 30, 100]}
+
+    C: float = setting(10.0, float, 1e-6, 10**6, tunable=True)
+
+    def solver(self, **settings: Any) -> Any:
+        from sklearn.linear_model import LogisticRegression
+
+        return LogisticRegression(solver="liblinear", **settings)
+
+
+def _scaled(x: csr_array, factors: np.ndarray) -> csr_array:
+    return with_values(x, x.data * factors[x.indices])

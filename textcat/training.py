@@ -1,0 +1,227 @@
+"""The lecture's protocol: tune on validation splits, fix thresholds there, then refit."""
+
+import logging
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from textcat import memory
+from textcat.datasets import Corpus, label_matrix
+from textcat.decisions import Calibration, Decisions
+from textcat.decisions.stack import Stack
+from textcat.errors import InputError
+from textcat.features import Documents, Features, Vectorizer
+from textcat.learners import KNN, Learner
+from textcat.learners.base import Matrix
+from textcat.model import Model, Scorer
+from textcat.parallel import thread_map
+from textcat.splits import Split, Splitter, join_units
+from textcat.tuning import Choice, Grid, Tuning, search
+
+log = logging.getLogger("textcat")
+
+
+@dataclass(frozen=True)
+class Member:
+    """A learner, the features that it sees, and the parameters to search."""
+
+    learner: Learner
+    features: Features = field(default_factory=Vectorizer)
+    grid: Grid = field(default_factory=Grid)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a model. Several members are an ensemble, and are always stacked."""
+
+    members: Sequence[Member]
+    tuning: Tuning = field(default_factory=Tuning)
+    decisions: Decisions = field(default_factory=Decisions)
+    stack: bool = False
+    #: Whether to turn scores into calibrated log-odds even if the decisions do not need it.
+    calibrated: bool = False
+
+    @property
+    def stacked(self) -> bool:
+        return self.stack or len(self.members) > 1
+
+    def check(self) -> None:
+        for settings in (self.tuning, self.decisions):
+            settings.check()
+        for member in self.members:
+            member.learner.check()
+            member.features.check()
+            member.grid.check(member.learner)
+            if not (isinstance(member.features, Vectorizer) or member.learner.takes_embeddings):
+                raise InputError(
+                    f"{member.learner.title} needs terms; use kernel_ridge for embeddings"
+                )
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Labelled documents, ready to learn from or to split."""
+
+    ids: np.ndarray
+    documents: Documents
+    categories: list[Any]
+    splitter: Splitter
+    single_label: bool
+
+    @classmethod
+    def of(
+        cls, corpus: Corpus, training: np.ndarray, single_label: bool | None, by_date: bool
+    ) -> "Examples":
+        """All of `corpus`. The `training` rows decide the label set and, if None, `single_label`."""
+        labels = [corpus.labels[row] for row in training.tolist()]
+        categories = corpus.categories or sorted({name for names in labels for name in names})
+        if not categories:
+            raise InputError("no training document has a label")
+        odd = next(
+            (row for row, names in zip(training, labels, strict=True) if len(names) != 1), None
+        )
+        if single_label and odd is not None:
+            raise InputError(
+                f"single-label data needs one label per document; {corpus.ids[odd]!r} has "
+                f"{len(corpus.labels[odd])}"
+            )
+        single_label = odd is None if single_label is None else single_label
+        if single_label and len(categories) == 1:
+            raise InputError(
+                f"every document has the label {categories[0]!r}; two classes are needed"
+            )
+        memory.require(
+            12 * len(corpus) * len(categories),
+            f"scoring {len(corpus):,} documents for {len(categories):,} categories",
+            "check that the labels come from the right column, or use fewer",
+        )
+        documents = Documents.of(corpus.texts)
+        units = join_units(documents.identities(), corpus.groups)
+        truth = label_matrix(corpus.labels, categories)
+        splitter = Splitter(truth, units, corpus.dates if by_date else None)
+        return cls(
+            np.array(corpus.ids, dtype=object), documents, categories, splitter, single_label
+        )
+
+    @property
+    def truth(self) -> np.ndarray:
+        return self.splitter.truth
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, rows: np.ndarray) -> "Examples":
+        parts = self.documents[rows], self.categories, self.splitter[rows]
+        return Examples(self.ids[rows], *parts, self.single_label)
+
+    def warn_of_rare(self, parts: int) -> None:
+        sizes = self.truth.sum(0)
+        if rare := [name for name, n in zip(self.categories, sizes, strict=True) if n < parts]:
+            shown = ", ".join(map(repr, rare[:8])) + (", ..." if len(rare) > 8 else "")
+            warnings.warn(
+                f"{len(rare)} of {len(sizes)} labels have fewer than {parts} examples, so some "
+                f"splits will have none of them: {shown}",
+                stacklevel=2,
+            )
+
+
+class Tuned(NamedTuple):
+    """A member with its parameters chosen."""
+
+    scorer: Scorer
+    choices: list[Choice]
+    #: Of the validation documents, each by a learner that did not train on it.
+    scores: np.ndarray
+
+
+class Trainer:
+    """Makes models from one training set. They share its validation splits and its vectors."""
+
+    def __init__(self, examples: Examples, tuning: Tuning, seed: int = 0) -> None:
+        self.examples, self.tuning = examples, tuning
+        self.splits = tuning.splits(examples.splitter, seed)
+        self.held_out = examples[np.concatenate([split.test for split in self.splits])]
+        self._latest: dict[str, tuple[str, Any]] = {}
+
+    def fit(self, recipe: Recipe, probabilities: bool = True) -> tuple[Model, list[Tuned]]:
+        tuned = [self.tune(member) for member in recipe.members]
+        return self.refit(self.assemble(recipe, tuned, probabilities)), tuned
+
+    def tune(self, member: Member) -> Tuned:
+        learner, truth = member.learner, self.examples.truth
+        vectors = self._reuse("splits", member.features, self._vectorize_splits)
+        terms = vectors[0][0].shape[1]
+        memory.require(
+            learner.footprint(len(truth), terms, truth.shape[1]),
+            f"{learner.title} on {terms:,} terms and {truth.shape[1]:,} categories",
+            "raise min_df, set select, or use another learner",
+        )
+        sweeps = [
+            learner.sweep(x, truth[split.train], queries, member.grid.candidates())
+            for (x, queries), split in zip(vectors, self.splits, strict=True)
+        ]
+        truths = [truth[split.test] for split in self.splits]
+        size = sum(x.size for x, _ in vectors)
+        choices = search(learner, member.grid, sweeps, truths, self.tuning, size)
+        chosen = learner.choose([choice.params for choice in choices])
+        scores = np.concatenate(list(thread_map(lambda sweep: sweep.chosen(chosen), sweeps)))
+        return Tuned(Scorer(member.features, chosen), choices, scores)
+
+    def assemble(self, recipe: Recipe, tuned: list[Tuned], probabilities: bool = True) -> Model:
+        """Fit all that rests on validation scores. The scorers are still to be fitted."""
+        examples, held = self.examples, self.held_out
+        sizes, members = examples.truth.sum(0), [each.scores for each in tuned]
+        decisions = Decisions("top_k") if examples.single_label else replace(recipe.decisions)
+        model = Model(examples.categories, [each.scorer for each in tuned], decisions)
+        model.single_label = examples.single_label
+        model.calibrated = recipe.calibrated or decisions.compares_categories
+        scores = members[0]
+        if recipe.stacked:
+            stemmer = getattr(recipe.members[0].features, "stemmer", "none")
+            model.stack = Stack([str(name) for name in examples.categories], stemmer)
+            scores = model.stack.fit(members, held.documents, held.truth, sizes).log_odds(
+                members, held.documents
+            )
+        if probabilities or model.calibrated:
+            model.calibration = Calibration().fit(scores, held.truth, sizes)
+            scores = model.calibration.log_odds(scores) if model.calibrated else scores
+        decisions.fit(scores, held.truth, sizes / len(examples))
+        return model
+
+    def refit(self, model: Model, examples: Examples | None = None) -> Model:
+        """A copy of `model` whose scorers have learnt from all of `examples` (default: ours)."""
+        chosen = self.examples if examples is None else examples
+
+        def vectorize(features: Features) -> tuple[Features, Matrix]:
+            fitted = replace(features)
+            return fitted, fitted.fit_transform(chosen.documents)
+
+        scorers = []
+        for features, learner in model.scorers:
+            fitted, x = self._reuse(f"all {len(chosen)}", features, vectorize)
+            scorers.append(Scorer(fitted, replace(learner).learn(x, chosen.truth)))
+        about = dict(model.about)
+        if any(isinstance(learner, KNN) for _, learner in scorers):
+            about["ids"] = chosen.ids.tolist()
+        return replace(model, scorers=scorers, about=about)
+
+    def _vectorize_splits(self, features: Features) -> list[tuple[Matrix, Matrix]]:
+        documents = self.examples.documents
+
+        def vectorize(split: Split) -> tuple[Matrix, Matrix]:
+            fitted = replace(features)
+            return fitted.fit_transform(documents[split.train]), fitted.transform(
+                documents[split.test]
+            )
+
+        return list(thread_map(vectorize, self.splits))
+
+    def _reuse(self, slot: str, features: Features, compute: Any) -> Any:
+        """Only the latest features are kept, so memory does not grow with the members."""
+        if self._latest.get(slot, [None])[0] != repr(features):
+            self._latest.pop(slot, None)
+            self._latest[slot] = repr(features), compute(features)
+        return self._latest[slot][1]

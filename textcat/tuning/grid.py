@@ -1,0 +1,103 @@
+"""The candidates that a search tries."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from textcat.errors import InputError, unknown
+from textcat.learners.base import Candidate, Learner
+
+MAX_CANDIDATES = 10_000
+#: An interval is first tried at this many points. Each refinement then tries the stretch between
+#: the best point's neighbours, `ZOOM` times as finely.
+COARSE_POINTS, REFINEMENTS, ZOOM = 9, 3, 4
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A real-valued range, searched from coarse to fine. Measures are step functions of a
+    parameter, so there is no slope to follow."""
+
+    low: float
+    high: float
+    log: bool = False
+
+    def coarse(self) -> list[float]:
+        spaced = np.geomspace if self.log else np.linspace
+        return [_tidy(value) for value in spaced(self.low, self.high, COARSE_POINTS)]
+
+    def around(self, centre: float, level: int) -> list[float]:
+        shares = np.array([n for n in range(1 - ZOOM, ZOOM) if n]) / (COARSE_POINTS - 1)
+        shares /= ZOOM ** (level + 1)
+        if self.log:
+            points = centre * (self.high / self.low) ** shares
+        else:
+            points = centre + (self.high - self.low) * shares
+        return [_tidy(point) for point in points if self.low < point < self.high]
+
+
+class Grid:
+    """For each searched parameter, a list of values or an `Interval`."""
+
+    def __init__(self, axes: Mapping[str, Sequence[Any] | Interval] | None = None) -> None:
+        axes = axes or {}
+        self.intervals = {name: axis for name, axis in axes.items() if isinstance(axis, Interval)}
+        self.values = {
+            name: axis.coarse() if isinstance(axis, Interval) else np.ravel(axis).tolist()
+            for name, axis in axes.items()
+        }
+        self.is_numeric = bool(self.intervals)
+
+    def check(self, learner: Learner) -> None:
+        tunable = {name: allowed for name, allowed in learner.allowed().items() if allowed.tunable}
+        for name, values in self.values.items():
+            if name not in tunable:
+                raise unknown(f"tunable {learner.title} parameter", name, tunable)
+            tunable[name].check(name, values)
+        size = math.prod(map(len, self.values.values()))
+        if not 1 <= size <= MAX_CANDIDATES:
+            raise InputError(f"a grid must have 1 to {MAX_CANDIDATES:,} candidates, not {size:,}")
+
+    def candidates(self) -> list[Candidate]:
+        combinations = product(*self.values.values())
+        return [dict(zip(self.values, values, strict=True)) for values in combinations]
+
+    def around(self, best: Candidate, level: int) -> list[Candidate]:
+        return [
+            best | {name: value}
+            for name, interval in self.intervals.items()
+            for value in interval.around(best[name], level)
+        ]
+
+    def at_edge(self, chosen: Candidate) -> bool:
+        def size(name: str, value: float) -> float:
+            return math.inf if name == "select" and value == 0 else value
+
+        for name, values in self.values.items():
+            sizes = {size(name, value) for value in values}
+            if len(sizes) > 1 and size(name, chosen[name]) in (min(sizes), max(sizes)):
+                return True
+        return False
+
+    def curves(
+        self, tried: list[Candidate], measure: np.ndarray, chosen: Candidate
+    ) -> dict[str, dict[str, list[Any]]]:
+        curves = {}
+        measured = [None if math.isnan(value) else value for value in measure.tolist()]
+        for name in self.values:
+            line = {
+                each[name]: value
+                for each, value in zip(tried, measured, strict=True)
+                if each | {name: chosen[name]} == chosen
+            }
+            values = sorted(line)
+            curves[name] = {"values": values, "measure": [line[value] for value in values]}
+        return curves
+
+
+def _tidy(value: float) -> float:
+    return float(f"{value:.6g}")
