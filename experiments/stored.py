@@ -61,6 +61,12 @@ class StoredResults:
         return [run for run in runs if run.get("intervals")] or runs
 
     @cached_property
+    def learners(self) -> list[list[Run]]:
+        """For each learner, its main run on each variant of the features."""
+        names = dict.fromkeys(run["learner"] for run in self.main_runs)
+        return [[run for run in self.main_runs if run["learner"] == name] for name in names]
+
+    @cached_property
     def categories_by_size(self) -> list[str]:
         """Category names, those with the most training documents first."""
         categories = self.main_runs[0]["categories"]

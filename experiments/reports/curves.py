@@ -49,11 +49,11 @@ def parameter_scale(values: list[Any]) -> Scale:
 
 
 class TuningCurve(NamedTuple):
-    """The validation measure, in percent, along one parameter; `chosen` is the choice's x."""
+    """The validation measure, in percent, along one parameter, and the chosen point."""
 
     x: list[float]
     y: list[float]
-    chosen: float
+    choice: tuple[float, float]
 
 
 def tuning_curves(
@@ -71,5 +71,6 @@ def tuning_curves(
             if measure is not None
         )
         x, y = [x for x, _ in points], [y for _, y in points]
-        curves.append(TuningCurve(x, y, scale.position[choice]))
+        place = scale.position[choice]
+        curves.append(TuningCurve(x, y, (place, float(np.interp(place, x, y)) if x else np.nan)))
     return scale, curves

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,6 @@ def write_report(stored: StoredResults, folder: Path) -> None:
 def _explorer(stored: StoredResults) -> dict[str, Any]:
     """What the page's script needs to show any category: all lists, in the order of its menus."""
     runs = stored.main_runs
-    learners = dict.fromkeys(run["learner"] for run in runs)
     details = [_details(stored, run) for run in runs]
     return {
         "colours": curves.COLOURS,
@@ -55,7 +55,7 @@ def _explorer(stored: StoredResults) -> dict[str, Any]:
             {
                 "name": visible(name),
                 "runs": [each[name] for each in details],
-                "tuning": [chart for key in learners for chart in _tuning_charts(runs, key, name)],
+                "tuning": list(_tuning_charts(stored, name)),
             }
             for name in stored.categories_by_size
         ],
@@ -78,22 +78,21 @@ def _details(stored: StoredResults, run: Run) -> dict[str, dict[str, Any]]:
     return details
 
 
-def _tuning_charts(runs: list[Run], learner: str, name: str) -> list[dict[str, Any]]:
-    """A chart for each searched parameter of a learner, with a curve for each variant."""
-    indices = [index for index, run in enumerate(runs) if run["learner"] == learner]
-    categories = [runs[index]["categories"][name] for index in indices]
-    charts = []
-    for parameter in runs[indices[0]]["grid"]:
-        scale, found = curves.tuning_curves(categories, parameter)
-        series = [
-            {"run": index, "x": x, "y": _rounded(y), "marker": [chosen, np.interp(chosen, x, y)]}
-            for index, (x, y, chosen) in zip(indices, found, strict=True)
-            if x
-        ]
-        chosen = ", ".join(prose.value_text(each["params"][parameter]) for each in categories)
-        label = f"{prose.symbol(parameter)} (chosen: {chosen})"
-        charts += [{"label": label, "ticks": scale.ticks, "series": series}] if series else []
-    return charts
+def _tuning_charts(stored: StoredResults, name: str) -> Iterator[dict[str, Any]]:
+    """A chart for each searched parameter of each learner, with a curve for each variant."""
+    for variants in stored.learners:
+        categories = [run["categories"][name] for run in variants]
+        for parameter in variants[0]["grid"]:
+            scale, found = curves.tuning_curves(categories, parameter)
+            series = [
+                {"run": stored.main_runs.index(run), "x": x, "y": _rounded(y), "marker": choice}
+                for run, (x, y, choice) in zip(variants, found, strict=True)
+                if x
+            ]
+            chosen = ", ".join(prose.value_text(each["params"][parameter]) for each in categories)
+            label = f"{prose.symbol(parameter)} (chosen: {chosen})"
+            if series:
+                yield {"label": label, "ticks": scale.ticks, "series": series}
 
 
 def _rounded(percentages: Any) -> list[float]:

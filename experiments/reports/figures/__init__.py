@@ -29,8 +29,8 @@ def write_figures(stored: StoredResults, folder: Path) -> None:
 
 def catalogue(stored: StoredResults) -> Iterator[Plot]:
     """The figures that this run has, in the report's order. Nothing is drawn yet."""
-    for learner in dict.fromkeys(run["learner"] for run in stored.main_runs):
-        yield from _of_learner(stored, [r for r in stored.main_runs if r["learner"] == learner])
+    for variants in stored.learners:
+        yield from _of_learner(stored, variants)
     yield Plot(
         "f1-by-size",
         "Test F1 of each category against its size.",

@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from experiments.reports import curves
 from experiments.reports.figures import canvas
 from experiments.reports.prose import run_title, symbol, tuning_measure
+from experiments.reports.tables.categories import LARGEST
 from experiments.stored import Run, StoredResults
 from textcat.evaluation import means
 
@@ -19,7 +20,7 @@ _FULL_RANGE = (-3, 103)
 
 def _shown(stored: StoredResults) -> list[str]:
     """The ten largest categories, led by the one that the lecture plots."""
-    return sorted(stored.categories_by_size[:10], key=lambda name: name != "acq")
+    return sorted(stored.categories_by_size[:LARGEST], key=lambda name: name != "acq")
 
 
 def tuning(stored: StoredResults, runs: list[Run], parameter: str, figure: Figure) -> None:
@@ -28,10 +29,9 @@ def tuning(stored: StoredResults, runs: list[Run], parameter: str, figure: Figur
     panels = canvas.panels(figure, names, labels, [run["variant_label"] for run in runs])
     for axes, name in zip(panels, names, strict=True):
         scale, found = curves.tuning_curves([run["categories"][name] for run in runs], parameter)
-        for index, (x, y, chosen) in enumerate(found):
-            if x:
-                axes.plot(x, y, **canvas.line(index))
-                axes.plot(chosen, np.interp(chosen, x, y), **canvas.point(index))
+        for index, (x, y, choice) in enumerate(found):
+            axes.plot(x, y, **canvas.line(index))
+            axes.plot(*choice, **canvas.point(index))
         axes.set_xticks([place for place, _ in scale.ticks], [text for _, text in scale.ticks])
         # At least four points of range, so that noise does not look like a trend.
         low, high = axes.get_ylim()

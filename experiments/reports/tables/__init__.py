@@ -15,7 +15,7 @@ def summary_tables(stored: StoredResults) -> list[Table]:
         *averages.micro_and_macro(stored),
         *averages.accuracy(stored),
         *averages.fold_means(stored),
-        categories.largest(stored),
+        *(categories.largest(stored, runs) for runs in stored.learners),
         *published.overall(stored),
     ]
 
@@ -32,7 +32,7 @@ def sections(stored: StoredResults) -> dict[str, list[Table]]:
         ],
         "Significance": significance.of_runs(stored),
         "Categories": [
-            categories.largest(stored),
+            *(categories.largest(stored, runs) for runs in stored.learners),
             *categories.confusion_matrices(stored),
             *categories.unseen_labels(stored),
             *(categories.every_category(stored, run) for run in stored.main_runs),

@@ -18,14 +18,11 @@ _MARKS = {
 }
 
 
-def largest(stored: StoredResults) -> Table:
-    """The largest categories, with the main runs side by side."""
-    names, runs = stored.categories_by_size[:LARGEST], stored.main_runs
-    one_learner = len({run["label"] for run in runs}) == 1
-    groups = [("documents", ["train", "test"])] + [
-        (run["variant_label"] if one_learner else run_title(run), ["BEP", "F1", *_searched(run)])
-        for run in runs
-    ]
+def largest(stored: StoredResults, runs: list[Run]) -> Table:
+    """The largest categories, with one learner's variants side by side."""
+    names = stored.categories_by_size[:LARGEST]
+    groups = [("documents", ["train", "test"])]
+    groups += [(run["variant_label"], ["BEP", "F1", *_searched(run)]) for run in runs]
     rows = []
     for name in names:
         sizes = runs[0]["categories"][name]
@@ -34,9 +31,9 @@ def largest(stored: StoredResults) -> Table:
             category = run["categories"][name]
             row += [percent(category["bep"]), percent(category["f1"]), *_choices(run, category)]
         rows.append(row)
-    title = f"The {len(names)} largest categories" + (f": {runs[0]['label']}" * one_learner)
+    title = f"The {len(names)} largest categories: {runs[0]['label']} (%)"
     notes = _notes(stored, runs, names)
-    return Table("largest-categories", f"{title} (%)", ["Category"], groups, rows, notes)
+    return Table(f"largest-{runs[0]['learner']}", title, ["Category"], groups, rows, notes)
 
 
 def every_category(stored: StoredResults, run: Run) -> Table:

@@ -1,0 +1,63 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from experiments.reports import curves, figures
+from experiments.reports.figures import plots
+
+
+def texts(path):
+    return [node.text for node in ElementTree.parse(path).findall(".//{*}text")]
+
+
+def test_figures_are_the_same_bytes_in_another_process(tickets, tmp_path):
+    figures.write_figures(tickets, tmp_path)
+    first, second = (
+        {path.name: path.read_bytes() for path in (folder / "figures").iterdir()}
+        for folder in (tickets.folder, tmp_path)
+    )
+    assert {"f1-by-size.svg", "tuning-rocchio-rho.svg"} <= first.keys()
+    assert first == second
+
+
+def test_labels_stay_text_in_titles_and_legends(tickets, awkward_labels):
+    for pattern in ("precision-recall-*", "profile-size-*"):
+        shown = texts(next((tickets.folder / "figures").glob(pattern)))
+        assert {label.replace("\x07", r"\x07") for label in awkward_labels} <= set(shown)
+
+
+def test_acq_comes_first_with_its_choice_and_its_bep_marked(demo):
+    run = next(run for run in demo.main_runs if run["learner"] == "rocchio")
+    acq, tuning, ranking = run["categories"]["acq"], Figure(), Figure()
+    plots.tuning(demo, [run], "rho", tuning)
+    plots.precision_recall(demo, [run], ranking)
+    assert tuning.axes[0].get_title() == ranking.axes[0].get_title() == "acq"
+    curve, choice = tuning.axes[0].lines
+    assert curve.get_ydata() == pytest.approx(100 * np.array(acq["validation"]["rho"]["measure"]))
+    assert choice.get_xdata() == [acq["params"]["rho"]]
+    assert ranking.axes[0].lines[1].get_xydata().tolist() == [[100 * acq["bep"]] * 2]
+
+
+def test_a_thinned_curve_keeps_the_corners_of_a_small_category():
+    truth = np.array([[1, 0, 0, 0, 1, 0, 0]], dtype=bool).T
+    arrays = {"categories": np.array(["a"]), "truth": truth, "scores": -np.arange(7.0)[:, None]}
+    recall, precision = curves.precision_recall(arrays, "a", levels=10)
+    assert recall.tolist() == [0, 50, 50, 100]
+    assert precision.tolist() == [100, 100, 25, 40]
+
+
+@pytest.mark.parametrize(
+    ("values", "places"),
+    [
+        ([4, 0, 1], [4, 0, 1]),
+        ([0.01, 1, 100], [-2, 0, 2]),
+        ([50, 500, None], [0, 1, 2]),
+        ([3], [3]),
+    ],
+)
+def test_parameter_scales(values, places):
+    scale = curves.parameter_scale(values)
+    assert [scale.position[value] for value in values] == pytest.approx(places)
+    assert [text for _, text in scale.ticks if text not in map(str, values)] == []
