@@ -9,6 +9,7 @@ from textcat.evaluation import precision_recall_curve
 
 #: Okabe and Ito's palette, which colour-blind readers can tell apart, without its faint yellow.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+_CHARACTERS_ACROSS = 14  # of a small panel
 
 
 def precision_recall(
@@ -31,21 +32,36 @@ class Scale(NamedTuple):
 
     position: dict[Any, float]
     ticks: list[tuple[float, str]]
+    #: What the axis label adds to the parameter's name.
+    suffix: str
 
 
 def parameter_scale(values: list[Any]) -> Scale:
     """Linear, logarithmic for a grid that spans decades, or evenly spaced if not all numbers."""
     values = list(dict.fromkeys(values))
+    places, suffix = np.arange(len(values), dtype=float), ""
     if all(isinstance(value, int | float) for value in values):
         values.sort()
         places = np.array(values, dtype=float)
         if 0 < 50 * values[0] <= values[-1]:
-            places = np.log10(places)
-    else:
-        places = np.arange(len(values), dtype=float)
-    ticked = {np.abs(places - spot).argmin() for spot in np.linspace(places[0], places[-1], 3)}
-    ticks = [(float(places[index]), value_text(values[index])) for index in sorted(ticked)]
-    return Scale(dict(zip(values, places.tolist(), strict=True)), ticks)
+            places, suffix = np.log10(places), ", log scale"
+    ticks = list(zip(places.tolist(), map(value_text, values), strict=True))
+    return Scale(dict(zip(values, places.tolist(), strict=True)), _spaced(ticks), suffix)
+
+
+def _spaced(ticks: list[tuple[float, str]]) -> list[tuple[float, str]]:
+    """The two ends, and the most central tick whose text clears theirs."""
+    if len(ticks) < 3:
+        return ticks
+    first, *inner, last = ticks
+    character = (last[0] - first[0]) / _CHARACTERS_ACROSS
+    clear = [
+        (place, text)
+        for place, text in inner
+        if all(abs(place - at) > character * (len(text + end) / 2 + 1) for at, end in (first, last))
+    ]
+    clear.sort(key=lambda tick: abs(2 * tick[0] - first[0] - last[0]))
+    return [first, *clear[:1], last]
 
 
 class TuningCurve(NamedTuple):

@@ -90,7 +90,7 @@ def _tuning_charts(stored: StoredResults, name: str) -> Iterator[dict[str, Any]]
                 if x
             ]
             chosen = ", ".join(prose.value_text(each["params"][parameter]) for each in categories)
-            label = f"{prose.symbol(parameter)} (chosen: {chosen})"
+            label = f"{prose.symbol(parameter)}{scale.suffix} (chosen: {chosen})"
             if series:
                 yield {"label": label, "ticks": scale.ticks, "series": series}
 

@@ -59,7 +59,7 @@ def describe_data(stored: StoredResults) -> list[str]:
     name = data["name"] + (f" ({', '.join(details)})" if details else "")
     scheme = {
         "fixed": "fixed split",
-        "holdout": f"{protocol['folds']} × hold-out",
+        "holdout": "hold-out" + f" repeated {protocol['folds']} times" * (protocol["folds"] > 1),
         "cross_validation": f"{protocol['folds']}-fold cross-validation",
     }[protocol["kind"]]
     lines = [

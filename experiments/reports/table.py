@@ -92,8 +92,9 @@ class Table:
         align = "{" + "l" * len(self.keys) + "r" * (len(self.header) - len(self.keys)) + "}"
         caption = r"\caption{" + escape.latex(" ".join([self.title + ".", *self.notes])) + "}"
         if len(self.rows) > ROWS_ON_A_PAGE:
-            lines = [r"\begin{longtable}" + align, caption + r" \\", *head, r"\endfirsthead"]
-            lines += [*head, r"\endhead", *body, r"\end{longtable}"]
+            lines = [r"{\footnotesize\setlength{\tabcolsep}{3pt}", r"\begin{longtable}" + align]
+            lines += [caption + r" \\", *head, r"\endfirsthead"]
+            lines += [*head, r"\endhead", *body, r"\end{longtable}}"]
         else:
             lines = [r"\begin{table}", r"\centering", caption, _SHRINK_TO_FIT + "{%"]
             lines += [r"\begin{tabular}" + align, *head, *body, r"\end{tabular}}", r"\end{table}"]

@@ -82,8 +82,9 @@ def test_scores_alone_are_compared_on_bep_until_a_threshold_is_given(
 
 
 def test_a_folder_stands_for_its_main_runs(compare, demo, ours):
-    output = compare(demo.folder)
+    output, bounds = compare(demo.folder), demo.main_runs[0]["intervals"].values()
     assert all(f"demo:{run['name']}" in output for run in demo.main_runs)
+    assert all(f"{100 * low:.1f}, {100 * high:.1f}" in output for low, high in bounds)
     assert "(3) against (2)" not in compare(ours, ours, ours)
     assert "(3) against (2)" in compare(ours, ours, ours, "--all-pairs")
 

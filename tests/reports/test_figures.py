@@ -60,4 +60,12 @@ def test_a_thinned_curve_keeps_the_corners_of_a_small_category():
 def test_parameter_scales(values, places):
     scale = curves.parameter_scale(values)
     assert [scale.position[value] for value in values] == pytest.approx(places)
-    assert [text for _, text in scale.ticks if text not in map(str, values)] == []
+    assert bool(scale.suffix) == (0.01 in values)
+
+
+def test_ticks_leave_room_for_their_texts():
+    def ticks(values):
+        return [text for _, text in curves.parameter_scale(values).ticks]
+
+    assert ticks(list(range(31))) == ["0", "15", "30"]
+    assert ticks([0.001, 0.01, 0.1, 1]) == ["0.001", "0.1", "1"]

@@ -25,7 +25,10 @@ def comparison_tables(
     if resamples is None:
         # With fewer, Holm's correction could keep every p above 0.01.
         resamples = max(1000, 200 * len(pairs))
-    bootstrap = Bootstrap(systems[0].truth, seed=seed, resamples=resamples, units=systems[0].ids)
+    # Numbered in stored order, the documents of a fixed split get the resamples of their own run.
+    row_of = {document: row for row, document in enumerate(systems[0].ids)}
+    units = [row_of[document] for document in systems[0].ids]
+    bootstrap = Bootstrap(systems[0].truth, seed=seed, resamples=resamples, units=units)
 
     undecided = [number for number, system in numbered.items() if system.decisions is None]
     sampled = {

@@ -33,7 +33,7 @@ def catalogue(stored: StoredResults) -> Iterator[Plot]:
         yield from _of_learner(stored, variants)
     yield Plot(
         "f1-by-size",
-        "Test F1 of each category against its size.",
+        "Test F1 of each category that has test documents, against its size.",
         partial(plots.f1_by_size, stored.main_runs),
     )
     for run in _having(stored, "profile_sizes"):
@@ -76,5 +76,5 @@ def _of_learner(stored: StoredResults, variants: list[Run]) -> Iterator[Plot]:
 
 def _having(stored: StoredResults, diagnostic: str) -> list[Run]:
     return [
-        stored.runs[name] for name, found in stored.diagnostics.items() if found.get(diagnostic)
+        run for run in stored.main_runs if diagnostic in stored.diagnostics.get(run["name"], {})
     ]

@@ -99,10 +99,10 @@ def panels(
 
 def count_axis(axes: Axes, which: str, counts: np.ndarray) -> None:
     """Make the "x" or "y" axis logarithmic, with room for a count of zero."""
-    ticks = [0, *(10**power for power in range(len(str(counts.max()))))]
+    ticks = [0, *(step * 10**power for power in range(len(str(counts.max()))) for step in (1, 3))]
     lowest = max(tick for tick in ticks if tick <= counts.min())
-    axes.set(**{f"{which}scale": "symlog"})
+    getattr(axes, f"set_{which}scale")("symlog", linthresh=1, linscale=0.4)
     axis = getattr(axes, f"{which}axis")
     axis.set_ticks(ticks, [f"{tick:,}" for tick in ticks])
     axis.set_ticks([], minor=True)
-    axes.set(**{f"{which}lim": (lowest, 1.3 * max(counts.max(), 1))})
+    getattr(axes, f"set_{which}lim")(lowest, 1.3 * max(counts.max(), 1))

@@ -25,17 +25,20 @@ def _shown(stored: StoredResults) -> list[str]:
 
 def tuning(stored: StoredResults, runs: list[Run], parameter: str, figure: Figure) -> None:
     names = _shown(stored)
-    labels = (f"{symbol(parameter)} (a marker shows the choice)", f"{tuning_measure(stored)} (%)")
+    charts = [
+        curves.tuning_curves([run["categories"][name] for run in runs], parameter) for name in names
+    ]
+    x_label = f"{symbol(parameter)}{charts[0][0].suffix} (a marker shows the choice)"
+    labels = (x_label, f"{tuning_measure(stored)} (%)")
     panels = canvas.panels(figure, names, labels, [run["variant_label"] for run in runs])
-    for axes, name in zip(panels, names, strict=True):
-        scale, found = curves.tuning_curves([run["categories"][name] for run in runs], parameter)
+    for axes, (scale, found) in zip(panels, charts, strict=True):
         for index, (x, y, choice) in enumerate(found):
             axes.plot(x, y, **canvas.line(index))
             axes.plot(*choice, **canvas.point(index))
         axes.set_xticks([place for place, _ in scale.ticks], [text for _, text in scale.ticks])
         # At least four points of range, so that noise does not look like a trend.
         low, high = axes.get_ylim()
-        axes.set_ylim(max(min(low, high - 4), -1), min(high, 101))
+        axes.set_ylim(max(min(low, high - 4), -1), np.clip(high, 4, 101))
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=True))
 
 
@@ -63,10 +66,10 @@ def f1_by_size(runs: list[Run], figure: Figure) -> None:
     labels = ("training documents of the category", "test F1 (%)")
     (axes,) = canvas.panels(figure, [""], labels, [run_title(run) for run in runs], canvas.point)
     for index, run in enumerate(runs):
-        sizes = [category["train"] for category in run["categories"].values()]
-        f1 = [100 * category["f1"] for category in run["categories"].values()]
-        axes.plot(sizes, f1, **canvas.point(index))
-    canvas.count_axis(axes, "x", np.array(sizes))
+        tested = [category for category in run["categories"].values() if category["support"]]
+        sizes = np.array([category["train"] for category in tested])
+        axes.plot(sizes, [100 * category["f1"] for category in tested], **canvas.point(index))
+    canvas.count_axis(axes, "x", sizes)
     axes.set(yticks=range(0, 101, 25), ylim=_FULL_RANGE)
 
 
