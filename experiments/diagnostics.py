@@ -1,4 +1,4 @@
-"""Error diagnostics that need the model: the words behind errors, profile sizes, learning curves."""
+"""Diagnostics that need the model: the words behind errors, profile sizes, learning curves."""
 
 from typing import Any
 
@@ -50,7 +50,7 @@ def merge(folds: list[dict[str, Any]], arrays: dict[str, np.ndarray]) -> dict[st
         entry = merged["categories"][name]
         for kind, sign in _KINDS.items():
             errors = {each["id"]: each for fold in folds for each in fold["categories"][name][kind]}
-            entry[kind] = sorted(errors.values(), key=lambda each: sign * each["score"])[:ERRORS]  # noqa: B023
+            entry[kind] = sorted(errors.values(), key=lambda each: sign * each["score"])[:ERRORS]
         most = np.argsort(-counts, kind="stable")[:CONFUSIONS]
         entry["confused_with"] = [[names[c], int(counts[c])] for c in most if counts[c]]
     return merged | {"reliability": reliability(arrays["truth"], arrays["probabilities"])}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+from experiments.reports.prose import symbol
 from textcat.decisions import Decisions
 from textcat.ensemble import default_members
 from textcat.errors import InputError
@@ -15,7 +16,6 @@ from textcat.training import Member, Recipe
 from textcat.tuning import Grid, Interval, Tuning
 
 MAX_RUNS = 1000
-_SYMBOLS = {"rho": "ρ", "alpha": "α"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ def _group(
     if learner != "ensemble":
         members = [_member(learner, section, features)]
     elif "members" in section:
-        members = [_member(*next(iter(each.items())), features) for each in section["members"]]
+        listed: list[tuple[str, Any]] = [next(iter(each.items())) for each in section["members"]]
+        members = [_member(*pair, features) for pair in listed]
     else:
         members = default_members(_vectorizer(features))
     tuning, decisions = Tuning(**settings["tuning"]), Decisions(**settings["decisions"])
@@ -90,18 +91,19 @@ def _group(
     title = first.learner.title + ", stacked" * recipe.stack
     if not first.grid.values:
         return [planned(recipe, "", title, tuned=False)]
-    searched = " and ".join(_SYMBOLS.get(name, name) for name in first.grid.values)
+    searched = " and ".join(map(symbol, first.grid.values))
     group = [planned(recipe, "tuned", f"{title}, tuned {searched}", tuned=True)]
     for name, values in section.get("fixed", {}).items():
         for value in values:
             member = Member(replace(first.learner, **{name: value}), first.features)
-            label = f"{title}, {_SYMBOLS.get(name, name)} = {value}"
+            label = f"{title}, {symbol(name)} = {value}"
             group.append(planned(replace(recipe, members=[member]), f"{name}{value}", label, False))
     return group
 
 
 def _member(name: str, section: dict[str, Any], features: dict[str, Any]) -> Member:
-    params, axes = {}, {}
+    params: dict[str, Any] = {}
+    axes: dict[str, Any] = {}
     for key in LEARNERS[name].allowed():
         value = section[key]
         if isinstance(value, dict):

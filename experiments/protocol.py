@@ -1,12 +1,11 @@
 """Which documents are tested. A fixed split is cross-validation with one fold."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from textcat.datasets import Corpus
+from textcat.datasets.corpus import Corpus, unseen_labels
 from textcat.errors import InputError
 from textcat.evaluation import majority_baseline
 from textcat.settings import Settings, setting
@@ -70,19 +69,15 @@ def prepare(corpus: Corpus, settings: dict[str, Any]) -> Experiment:
     if not examples.truth[tested].any():
         raise InputError("no test document has a label that occurs in training")
 
-    known = set(examples.categories)
-    unseen = Counter(
-        name for row in tested.tolist() for name in corpus.labels[row] if name not in known
-    )
     first = splits[0]
     dataset = {
         "label_set": "labels of the training documents" if kind == "fixed" else "all labels",
         **corpus.about,
         "train": len(first.train),
         "test": len(tested) if kind == "cross_validation" else len(first.test),
-        "categories": len(known),
+        "categories": len(examples.categories),
         "single_label": examples.single_label,
-        "unseen_labels": dict(sorted(unseen.items())),
+        "unseen_labels": unseen_labels((corpus.labels[row] for row in tested), examples.categories),
     }
     if examples.single_label:
         classes = np.array([names[0] if names else "" for names in corpus.labels])

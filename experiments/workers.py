@@ -73,6 +73,6 @@ def _connect(address: str) -> Iterator[Any]:
             raise InputError(f"install textcat on every worker ({error})") from None
         if others := [worker for worker, version in versions.items() if version != code_version()]:
             raise InputError(
-                f"worker {others[0]} has another version of textcat, NumPy or SciPy; install the same"
+                f"worker {others[0]} runs another textcat, NumPy or SciPy; install the same ones"
             )
         yield client

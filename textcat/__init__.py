@@ -1,3 +1,53 @@
 """Text categorization: features, learners, tuning and evaluation."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from textcat.automatic import train
+    from textcat.decisions import Decisions
+    from textcat.errors import InputError
+    from textcat.features import Embedder, Vectorizer
+    from textcat.learners import KNN, SVM, KernelRidge, Logistic, NaiveBayes, Rocchio
+    from textcat.model import Model
+    from textcat.model_file import load
+    from textcat.parallel import jobs
+    from textcat.training import Member, Recipe
+    from textcat.tuning import Grid, Interval, Tuning
+
 __version__ = "1.0.0"
+__all__ = [
+    "KNN",
+    "SVM",
+    "Decisions",
+    "Embedder",
+    "Grid",
+    "InputError",
+    "Interval",
+    "KernelRidge",
+    "Logistic",
+    "Member",
+    "Model",
+    "NaiveBayes",
+    "Recipe",
+    "Rocchio",
+    "Tuning",
+    "Vectorizer",
+    "jobs",
+    "load",
+    "train",
+]
+_HOMES = "errors parallel features decisions learners tuning model model_file training automatic"
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `textcat --help` need not wait for NumPy."""
+    for home in _HOMES.split() if name in __all__ else ():
+        module = import_module(f"textcat.{home}")
+        if hasattr(module, name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'textcat' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

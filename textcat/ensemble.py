@@ -1,2 +1,18 @@
-def default_members(f):
-    pass
+"""The ensemble's default members: learners that go wrong in different ways."""
+
+from dataclasses import replace
+
+from textcat.features import Vectorizer
+from textcat.learners import KNN, SVM, Rocchio
+from textcat.training import Member
+
+
+def default_members(features: Vectorizer) -> list[Member]:
+    words = replace(features, char_ngrams=0, ngrams=1)
+    return [
+        Member(SVM(), features),
+        Member(Rocchio(rho=3), features),
+        Member(KNN(k=30, power=2), words),
+        # Supervised weights take the place of idf.
+        Member(SVM(C=0.5, term_weights="log_ratio"), replace(words, idf="none", ngrams=2)),
+    ]

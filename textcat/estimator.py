@@ -21,6 +21,12 @@ class Estimator(Settings):
             setattr(self, name, value)
         return self
 
+    def __str__(self) -> str:
+        """The parameters that differ from their defaults."""
+        changed = [f for f in fields(self) if repr(getattr(self, f.name)) != repr(f.default)]
+        shown = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in changed)
+        return f"{type(self).__name__}({shown})"
+
     def state(self) -> dict[str, Any]:
         """What was learnt, as JSON values and arrays: all that a model file keeps."""
         return {name: value for name, value in vars(self).items() if name.endswith("_")}

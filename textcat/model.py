@@ -73,7 +73,7 @@ class Model:
         known = np.zeros(len(documents), bool)
         members = []
         for features, learner in self.scorers:
-            x = features.transform(documents)
+            x: Any = features.transform(documents)
             known |= x.indptr[1:] > x.indptr[:-1] if issparse(x) else documents.lengths() > 0
             members.append(learner.scores(x))
         scores = self.combine(members, documents)
@@ -84,10 +84,14 @@ class Model:
         scores = self.stack.log_odds(members, documents) if self.stack else members[0]
         return self.calibration.log_odds(scores) if self.calibration and self.calibrated else scores
 
+    def log_odds(self, scores: np.ndarray) -> np.ndarray:
+        """The model's scores on a scale that all categories share."""
+        if self.calibrated or self.calibration is None:
+            return scores
+        return self.calibration.log_odds(scores)
+
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        if self.calibration and not self.calibrated:
-            scores = self.calibration.log_odds(scores)
-        chances = np.maximum(sigmoid(scores), 1e-300)
+        chances = np.maximum(sigmoid(self.log_odds(scores)), 1e-300)
         return chances / chances.sum(1, keepdims=True) if self.single_label else chances
 
     def labels(self, scores: np.ndarray, decisions: np.ndarray) -> list[list[Any]]:

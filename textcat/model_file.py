@@ -86,6 +86,14 @@ def load(path: str | Path) -> Model:
     return model
 
 
+def is_model(path: Path) -> bool:
+    """Whether `path` is a model file of any format version, or what is left of one."""
+    with path.open("rb") as file:
+        start = file.read(64)
+    # The first member of the zip is the first array.
+    return start.startswith(b"PK\x03\x04") and start[30:].startswith(b"0.npy")
+
+
 def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > min(MAX_BYTES, MAX_EXPANSION * path.stat().st_size):

@@ -107,22 +107,26 @@ def _stratified(
     ]
     categories.sort(key=lambda category: category[1].sum())
     parts = np.full(len(sizes), -1)
-    room = [share * len(unit) for share in shares]
-    size_of = sizes.tolist()
+    filled = np.zeros(len(shares))
     # The last round places the units that have no category, to even out the sizes.
     for members, counts in [*categories, (np.arange(len(sizes)), sizes)]:
         placed = parts[members] >= 0
-        held = np.bincount(parts[members[placed]], counts[placed], len(shares)) / shares
-        queue = sorted((room[p] <= 0, has, -room[p], p) for p, has in enumerate(held.tolist()))
+        held = np.bincount(parts[members[placed]], counts[placed], len(shares))
+        # A category's shares are rounded in favour of the parts that are short overall.
+        short = np.multiply(shares, filled.sum()) - filled
+        load = (held + 0.5 - short / (2 * np.abs(short).max() + 1)) / shares
+        if shares[0] > 0.5 and not held[0]:
+            load[0] = min(load[0], load.min() - 1e-9)  # A lone example is for learning from.
+        queue = sorted(zip(load.tolist(), range(len(shares)), strict=True))
         waiting = random.permutation(np.flatnonzero(~placed))
         waiting = waiting[np.argsort(-sizes[members[waiting]], kind="stable")]
-        for member, count in zip(members[waiting].tolist(), counts[waiting].tolist(), strict=True):
-            _, has, _, part = queue[0]
-            parts[member] = part
-            room[part] -= size_of[member]
-            heapq.heapreplace(
-                queue, (room[part] <= 0, has + count / shares[part], -room[part], part)
-            )
+        chosen = []
+        for count in counts[waiting].tolist():
+            least, part = queue[0]
+            chosen.append(part)
+            heapq.heapreplace(queue, (least + count / shares[part], part))
+        parts[members[waiting]] = chosen
+        filled += np.bincount(parts[members[waiting]], sizes[members[waiting]], len(shares))
     for part in np.setdiff1d(np.arange(len(shares)), parts):
         # A handful of units, each with a category of its own, can all land in the largest part.
         parts[np.argmax(parts == np.bincount(parts).argmax())] = part

@@ -75,7 +75,7 @@ class Examples:
     def of(
         cls, corpus: Corpus, training: np.ndarray, single_label: bool | None, by_date: bool
     ) -> "Examples":
-        """All of `corpus`. The `training` rows decide the label set and, if None, `single_label`."""
+        """All of `corpus`; the `training` rows decide the labels, and `single_label` if None."""
         labels = [corpus.labels[row] for row in training.tolist()]
         categories = corpus.categories or sorted({name for names in labels for name in names})
         if not categories:
@@ -191,22 +191,22 @@ class Trainer:
         decisions.fit(scores, held.truth, sizes / len(examples))
         return model
 
-    def refit(self, model: Model, examples: Examples | None = None) -> Model:
-        """A copy of `model` whose scorers have learnt from all of `examples` (default: ours)."""
-        chosen = self.examples if examples is None else examples
+    def refit(self, model: Model) -> Model:
+        """A copy of `model` whose scorers have learnt from the whole training set."""
+        examples = self.examples
 
         def vectorize(features: Features) -> tuple[Features, Matrix]:
             fitted = replace(features)
-            return fitted, fitted.fit_transform(chosen.documents)
+            return fitted, fitted.fit_transform(examples.documents)
 
         scorers = []
         for features, learner in model.scorers:
-            fitted, x = self._reuse(f"all {len(chosen)}", features, vectorize)
-            scorers.append(Scorer(fitted, replace(learner).learn(x, chosen.truth)))
-        about = dict(model.about)
-        if any(isinstance(learner, KNN) for _, learner in scorers):
-            about["ids"] = chosen.ids.tolist()
-        return replace(model, scorers=scorers, about=about)
+            fitted, x = self._reuse("whole", features, vectorize)
+            scorers.append(Scorer(fitted, replace(learner).learn(x, examples.truth)))
+        # kNN explains itself by naming training documents.
+        names_them = any(isinstance(learner, KNN) for _, learner in scorers)
+        ids = {"ids": examples.ids.tolist()} if names_them else {}
+        return replace(model, scorers=scorers, about=model.about | ids)
 
     def _vectorize_splits(self, features: Features) -> list[tuple[Matrix, Matrix]]:
         documents = self.examples.documents

@@ -144,7 +144,7 @@ def _stop_words(node: Node) -> str | dict[str, list[str]]:
         raise node.error(f"the stop list {name} is not UTF-8; save it as UTF-8") from None
     except OSError:
         raise node.error(
-            f"stop_words must be english, none, a file, or {{words: [...]}}; there is no file {name!r}"
+            f"there is no file {name!r}; stop_words takes english, none, a file or {{words: [...]}}"
         ) from None
     return {"words": sorted({word for line in lines for word in line.partition("#")[0].split()})}
 

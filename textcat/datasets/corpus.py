@@ -1,6 +1,7 @@
 """Labelled documents, whatever they were read from."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,3 +43,10 @@ def label_matrix(labels: Sequence[Sequence[str]], categories: Sequence[str]) -> 
             if name in column:
                 truth[row, column[name]] = True
     return truth
+
+
+def unseen_labels(labels: Iterable[Sequence[str]], categories: Sequence[str]) -> dict[str, int]:
+    """The labels that `label_matrix` leaves out, each with its number of documents."""
+    known = set(categories)
+    counts = Counter(name for names in labels for name in names if name not in known)
+    return dict(sorted(counts.items()))

@@ -11,6 +11,9 @@ from textcat.estimator import Estimator
 
 #: The penalties on the line that all categories share, and on each one's departure from it.
 SHARED, OWN = 0.05, 1.0
+#: Before any evidence, a higher score is taken to be better: the shared slope, per standard
+#: deviation of the scores, is pulled towards this with the weight of about ten documents.
+PRIOR_SLOPE, PRIOR_WEIGHT = 2.0, 2.0
 
 
 @dataclass(eq=False)
@@ -34,9 +37,12 @@ class Calibration(Estimator):
         standard = ((values - centre) / spread)[:, None]
         features = hstack([parts[columns].multiply(standard), parts[columns]], "csr")
         penalty = np.tile([SHARED, SHARED] + [OWN] * count, 2)
-        slope, offset = np.split(fit_logistic(features, truth[rows, columns], weights, penalty), 2)
+        prior = np.zeros(len(penalty))
+        prior[0], penalty[0] = PRIOR_SLOPE, PRIOR_WEIGHT
+        fitted = fit_logistic(features, truth[rows, columns], weights, penalty, prior)
+        slope, offset = np.split(fitted, 2)
         # On a few noisy documents a slope can come out negative, which would turn a ranking over.
-        self.slope_ = np.maximum(parts @ slope, 1e-3) / spread
+        self.slope_ = np.maximum(parts @ slope, 0.1) / spread
         self.offset_ = parts @ offset - self.slope_ * centre
         return self
 

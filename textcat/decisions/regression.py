@@ -11,22 +11,22 @@ def sigmoid(log_odds: np.ndarray) -> np.ndarray:
 
 
 def fit_logistic(
-    features: Any, positive: np.ndarray, weights: np.ndarray, penalty: np.ndarray
+    features: Any, positive: np.ndarray, weights: np.ndarray, penalty: np.ndarray, prior: Any = 0
 ) -> np.ndarray:
-    """Minimizes Σ weight · log-loss + ½ Σ penalty · coefficient², each with a penalty of its own."""
+    """Minimizes Σ weight · log-loss + ½ Σ penalty · (coefficient − prior)²."""
     from scipy.sparse.linalg import spsolve
 
     signs = np.where(positive, -1.0, 1.0)
 
     def loss(coefficients: np.ndarray) -> float:
         errors = np.logaddexp(0, signs * (features @ coefficients))
-        return weights @ errors + penalty @ coefficients**2 / 2
+        return weights @ errors + penalty @ (coefficients - prior) ** 2 / 2
 
     coefficients = np.zeros(features.shape[1])
     before = loss(coefficients)
     for _ in range(100):
         p = sigmoid(features @ coefficients)
-        gradient = features.T @ (weights * (p - positive)) + penalty * coefficients
+        gradient = features.T @ (weights * (p - positive)) + penalty * (coefficients - prior)
         hessian = features.T @ (diags_array(weights * p * (1 - p)) @ features) + diags_array(
             penalty
         )

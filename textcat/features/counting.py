@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -26,7 +26,8 @@ class Terms(NamedTuple):
         """The names of `columns` (ascending), or of all columns."""
         names: list[str] = []
         start = 0
-        for part in (self.stems, *self.phrases, self.fragments):
+        parts: list[Any] = [self.stems, *self.phrases, self.fragments]
+        for part in parts:
             end = start + len(part)
             here = (
                 None if columns is None else columns[(start <= columns) & (columns < end)] - start

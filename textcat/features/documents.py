@@ -25,6 +25,9 @@ class Memo:
                 self._values[key] = compute()
             return self._values[key]
 
+    def discard(self, key: Hashable) -> None:
+        self._values.pop(key, None)
+
     def clear(self) -> None:
         self._values = {}
 

@@ -1,7 +1,7 @@
 """Texts to TF-IDF vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, repeat
 from typing import Any, Self
@@ -85,6 +85,10 @@ class Vectorizer(Estimator):
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         return np.array(self.terms_, dtype=object)
+
+    def forget(self, documents: Documents) -> None:
+        """Free the counts that were made of `documents` with these settings."""
+        documents.memo.discard(replace(self)._counter)
 
     def state(self) -> dict[str, Any]:
         return {**super().state(), "terms_": self.terms_}

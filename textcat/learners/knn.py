@@ -41,7 +41,7 @@ class KNN(SelectingLearner):
         return KNNSweep(replace(self).learn(x, truth), queries, grid)
 
     def neighbours(self, x: Matrix, category: int) -> tuple[np.ndarray, np.ndarray]:
-        """The training rows that vote on the one document `x`, and each one's share of the votes."""
+        """The training rows that vote on the one document `x`, and their shares of the votes."""
         params = self.per_category(self.labels_.shape[1])[category]
         terms, index = self.index(params["select"])
         found = index.nearest(index.blocks(x[:, terms])[0], params["k"])
@@ -57,7 +57,7 @@ class KNN(SelectingLearner):
                 return slice(None), Index(self.documents_)
             data = TrainingSet(self.documents_, self.labels_.toarray() > 0)
             used: Any = False
-            for category in np.flatnonzero(data.truth.any(0)):
+            for category in np.flatnonzero(data.truth.any(0)).tolist():
                 used = used | data.selected(category, self.selection, np.array([select]))
             terms = np.flatnonzero(used)
             return terms, Index(self.documents_[:, terms])

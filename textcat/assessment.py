@@ -1,0 +1,28 @@
+"""Measuring a model on labelled texts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from textcat.datasets.corpus import label_matrix, unseen_labels
+from textcat.evaluation import evaluate
+from textcat.evaluation.significance import Bootstrap
+from textcat.features import Texts
+from textcat.model import Model
+
+
+def assess(model: Model, texts: Texts, labels: Sequence[Sequence[Any]]) -> dict[str, Any]:
+    """`evaluate`'s figures, with `documents`, `intervals` and `unseen_labels`."""
+    names = [str(name) for name in model.categories]
+    labels = [[str(name) for name in each] for each in labels]
+    truth = label_matrix(labels, names)
+    scores, decisions, _ = model.classify(texts)
+    single_label = model.single_label and all(len(each) == 1 for each in labels)
+    sampled = Bootstrap(truth).figures(scores, decisions) if np.any(truth) else None
+    return {
+        "documents": len(labels),
+        **evaluate(truth, scores, decisions, names, single_label=single_label),
+        "intervals": sampled.intervals() if sampled else {},
+        "unseen_labels": unseen_labels(labels, names),
+    }
