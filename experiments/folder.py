@@ -23,15 +23,16 @@ log = logging.getLogger("textcat")
 
 
 class RunFolder:
-    """`owner` stands for the settings and data; `work` also for the code and what is asked for."""
+    """`owner` is a hash of the settings and data, and `code` one of the code."""
 
-    def __init__(self, path: Path, owner: str, work: str) -> None:
-        self.path, self.owner = path, owner
+    def __init__(self, path: Path, owner: str, code: str, figures: bool) -> None:
+        self.path, self.owner, self.code = path, owner, code
         self._record = path / ".textcat.json"
         self._unfinished = path / ".unfinished"
-        self._pieces = self._unfinished / work
+        self._pieces = self._unfinished / f"{owner}-{code}-{figures:d}"
         self.staging = self._unfinished / "staging"
-        self._files: list[str] = []
+        #: Our published files, each with the code that wrote it.
+        self._files: dict[str, str] = {}
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -76,14 +77,16 @@ class RunFolder:
         names = sorted(path.relative_to(self.staging).as_posix() for path in staged)
         names.sort(key=lambda name: name == "results.json")
         self._refuse_foreign(names)
-        stale = [name for name in self._files if name not in names]
-        self._record_files(names + stale)
+        # Figures from an earlier run still hold, unless other code made them.
+        stale = [name for name, code in self._files.items() if code != self.code]
+        ours = dict.fromkeys(names, self.code)
+        self._record_files(ours | self._files)
         for name in ["results.json", *stale]:
             (self.path / name).unlink(missing_ok=True)
         for name in names:
             (self.path / name).parent.mkdir(exist_ok=True)
             (self.staging / name).replace(self.path / name)
-        self._record_files(names)
+        self._record_files({n: c for n, c in self._files.items() if n not in stale} | ours)
         shutil.rmtree(self._unfinished)
 
     def _piece(self, run: str, fold: int) -> Path:
@@ -95,18 +98,17 @@ class RunFolder:
             return
         try:
             record = json.loads(self._record.read_bytes())
-            owner, self._files = record["owner"], record["files"]
+            owner, files = record["owner"], dict(record["files"])
         except (ValueError, LookupError, TypeError):
             raise InputError(f"{self._record} is damaged; choose another --out") from None
         # A run that failed or was stopped published nothing, and so has no claim.
-        if owner != self.owner and self._files:
+        if owner != self.owner and files:
             raise InputError(
                 f"{self.path} holds a run with other settings or data; choose another --out, or "
                 "remove it"
             )
-        self._files = [
-            n for n in self._files if (self.path / n).resolve().is_relative_to(self.path.resolve())
-        ]
+        inside = self.path.resolve()
+        self._files = {n: c for n, c in files.items() if inside in (inside / n).resolve().parents}
 
     def _refuse_foreign(self, names: list[str]) -> None:
         for name in names:
@@ -116,6 +118,6 @@ class RunFolder:
                     "another --out"
                 )
 
-    def _record_files(self, names: list[str]) -> None:
+    def _record_files(self, files: dict[str, str]) -> None:
         with atomic(self._record) as scratch:
-            scratch.write_text(json.dumps({"owner": self.owner, "files": names}), encoding="utf-8")
+            scratch.write_text(json.dumps({"owner": self.owner, "files": files}), encoding="utf-8")

@@ -36,7 +36,7 @@ def run(
         origin = provenance(corpus, config.settings, command)
         owner = digest([origin["settings"], origin["data"]])
         path = out or Path("results") / f"{config.name}-{owner[:8]}"
-        folder = RunFolder(path, owner, digest([owner, code_version(), str(figures)]))
+        folder = RunFolder(path, owner, code_version(), figures)
         with folder.claimed():
             _perform_unfinished(config, experiment, folder, workers, figures)
             experiment.examples.documents.memo.clear()

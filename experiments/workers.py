@@ -40,8 +40,8 @@ def _on_cluster(
 
     # One copy on each worker, which its tasks share along with the tokens counted from it.
     [shared] = client.scatter([examples], broadcast=True, hash=False)
-    futures = as_completed([client.submit(_remotely, shared, task, pure=False) for task in tasks])
-    for future in futures:
+    submitted = (client.submit(_remotely, shared, task, pure=False) for task in tasks)
+    for future in as_completed(submitted, loop=client.loop):
         if future.status == "cancelled" or isinstance(future.exception(), KilledWorker):
             raise InputError("the cluster lost its workers or scheduler; run again to resume")
         for piece in future.result():

@@ -6,6 +6,7 @@ import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from experiments.commands import data_options
@@ -30,13 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser, labelled: bool) -> None:
 def read_for(model: Model, args: argparse.Namespace, read: Callable[[ReadOptions], Data]) -> Data:
     """Try the training file's columns, then the usual names."""
     given = data_options.read_options(args)
+    if not (Path(args.data).is_file() or Path(args.data).is_dir()):
+        return read(given)  # A pipe can be read only once.
     trained = model.about.get("columns", {})
     unset = {key: value for key, value in trained.items() if getattr(args, key, "") is None}
     texts_only = {key: value for key, value in unset.items() if key != "id"}
     attempts = dict.fromkeys([replace(given, **unset), replace(given, **texts_only), given])
     errors = []
-    # Standard input can be read only once.
-    for options in islice(attempts, 1 if args.data == "-" else None):
+    for options in attempts:
         try:
             return read(options)
         except InputError as error:

@@ -109,9 +109,9 @@ class Embedder(Estimator):
             from huggingface_hub import hf_hub_download
         except ImportError:
             raise InputError('embeddings need an extra: pip install ".[embeddings]"') from None
-        if Path(self.model).is_dir():
-            return [Path(self.model) / name for name in FILES]
         try:
+            if Path(self.model).is_dir():
+                return [(Path(self.model) / name).resolve(strict=True) for name in FILES]
             return [Path(hf_hub_download(self.model, name)) for name in FILES]
         except Exception as error:  # Network errors come from the hub's own HTTP library.
             raise InputError(

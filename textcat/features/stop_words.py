@@ -6,7 +6,8 @@ from textcat.errors import InputError
 from textcat.features.tokens import tokenize
 
 # Function words only: no noun, adjective or main verb, so no category's name ("interest") is lost.
-# "us" is absent because it is also "US". The last line is what contractions are cut into.
+# "us" and "can" are absent because they are also the US and Reuters' name for the Canadian dollar.
+# The last line is what contractions are cut into.
 _ENGLISH = """
 a an the this that these those each every either neither some any no all both few many much more
 most other another such own same several
@@ -20,7 +21,7 @@ outside over per since through throughout till to toward towards under until up 
 within without
 and but or nor so yet although because if than though unless whereas whether while
 am is are was were be been being do does did doing have has had having
-can cannot could may might must ought shall should will would
+cannot could may might must ought shall should will would
 not also again already ever never here there then now just only too very quite rather still even
 however therefore thus hence
 s t d ll m re ve aren couldn didn doesn don hadn hasn isn shouldn wasn weren wouldn

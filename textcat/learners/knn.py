@@ -31,7 +31,7 @@ class KNN(SelectingLearner):
 
     def learn(self, x: Matrix, truth: np.ndarray) -> Self:
         self.documents_, self.labels_ = x, csr_array(truth).astype(np.int32)
-        vars(self).pop("_indexes", None)
+        self._indexes = Memo()
         return self
 
     def scores(self, x: Matrix) -> np.ndarray:
@@ -62,6 +62,7 @@ class KNN(SelectingLearner):
             terms = np.flatnonzero(used)
             return terms, Index(self.documents_[:, terms])
 
+        # A learner that was read from a file has not been through `learn`.
         return vars(self).setdefault("_indexes", Memo()).get(select, build)
 
 

@@ -1,0 +1,106 @@
+"""What must hold for every learner in the registry."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import random_problem, tickets
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MultiLabelBinarizer
+from sklearn.utils import estimator_checks
+
+from textcat import Grid, InputError, Rocchio, Vectorizer
+from textcat.learners import LEARNERS
+from textcat.learners.base import Sweep
+
+every_learner = pytest.mark.parametrize("kind", LEARNERS.values(), ids=list(LEARNERS))
+
+
+@every_learner
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_estimator_checks(kind):
+    results = estimator_checks.check_estimator(kind(), on_fail=None)
+    assert len(results) > 40
+    assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_estimator_cloneable",
+        "check_estimator_repr",
+        "check_get_params_invariance",
+        "check_set_params",
+        "check_no_attributes_set_in_init",
+        "check_parameters_default_constructible",
+        "check_do_not_raise_errors_in_init_or_set_params",
+        "check_valid_tag_types",
+    ],
+)
+def test_the_vectorizer_passes_the_checks_that_need_no_numeric_input(check):
+    assert getattr(estimator_checks, check)("Vectorizer", Vectorizer()) is None
+
+
+@every_learner
+def test_pipelines(kind):
+    texts, labels = tickets()
+    pipeline = make_pipeline(Vectorizer(), kind())
+    assert cross_val_score(pipeline, texts, np.ravel(labels), cv=3).mean() > 0.85
+    texts, labels = tickets(200, multi_label=True)
+    truth = MultiLabelBinarizer().fit_transform(labels)
+    assert cross_val_score(clone(pipeline), texts, truth, cv=3, scoring="f1_micro").mean() > 0.8
+
+
+def test_grid_search():
+    texts, labels = tickets()
+    grid = {"vectorizer__ngrams": [1, 2], "rocchio__rho": [1, 10_000]}
+    search = GridSearchCV(make_pipeline(Vectorizer(), Rocchio()), grid, cv=3)
+    assert search.fit(texts, np.ravel(labels)).best_params_["rocchio__rho"] == 1
+
+
+@every_learner
+def test_a_sweep_scores_as_training_afresh_does(kind):
+    x, truth, queries = random_problem(2)
+    axes = kind.default_grid | ({"select": [0, 4]} if "select" in kind.allowed() else {})
+    grid = Grid(axes).candidates()
+    sweep = kind().sweep(x, truth, queries, grid)
+    expected = [replace(kind(), **each).learn(x, truth).scores(queries) for each in grid]
+    np.testing.assert_allclose(sweep.category(1, grid), np.array(expected)[:, :, 1], atol=1e-6)
+    picks = [0, len(grid) // 2, -1]
+    mixed = sweep.chosen(kind().choose([grid[pick] for pick in picks]))
+    np.testing.assert_allclose(mixed.T, [expected[p][:, c] for c, p in enumerate(picks)], atol=1e-6)
+
+
+def test_the_plain_sweep_serves_a_learner_that_has_none_of_its_own():
+    x, truth, queries = random_problem(2)
+    scores = Sweep(Rocchio(), x, truth, queries).category(2, [{"rho": 0.5}])
+    np.testing.assert_allclose(scores[0], Rocchio(0.5).learn(x, truth).scores(queries)[:, 2])
+
+
+@every_learner
+def test_degenerate_labels_terms_and_texts_give_finite_scores(kind):
+    vectorizer = Vectorizer()
+    x = vectorizer.fit_transform(["all oil", "all gas", "all"])
+    truth = np.array([[1, 0, 1], [1, 0, 0], [1, 0, 0]], bool)
+    scores = (
+        kind().learn(x, truth).scores(vectorizer.transform(["", "???", "unseen", "all", "oil"]))
+    )
+    assert scores.shape == (5, 3)
+    assert np.isfinite(scores).all()
+
+
+def test_bad_parameters_are_named():
+    x, truth, _ = random_problem(0)
+    with pytest.raises(InputError, match="rho must be a number from 0"):
+        Rocchio(-1).fit(x, truth)
+    with pytest.raises(InputError, match="2 values for 3 categories"):
+        Rocchio([1, 2]).fit(x, truth)
+
+
+def test_importing_loads_neither_scikit_learn_nor_nltk():
+    code = "import sys; from textcat import *; print({'sklearn', 'nltk'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

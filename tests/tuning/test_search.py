@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from helpers import random_problem
+
+from textcat import Grid, InputError, Interval, Rocchio, Tuning
+from textcat.evaluation import bep, tuning_measure
+from textcat.tuning import search
+
+TRUTH = np.arange(20) < 10
+
+
+class Scripted:
+    """A sweep whose BEP, in tenths, is `hits(category, rho)`."""
+
+    queries = np.zeros((20, 1))
+
+    def __init__(self, hits):
+        self.hits = hits
+
+    def category(self, category, candidates):
+        shifts = [10 - self.hits(category, each["rho"]) for each in candidates]
+        return np.array([np.roll(TRUTH, shift) for shift in shifts], float)
+
+
+def chosen(folds, axis, categories=1, **settings):
+    truths = [np.tile(TRUTH[:, None], categories)] * len(folds)
+    sweeps = [Scripted(hits) for hits in folds]
+    return search(Rocchio(), Grid({"rho": axis}), sweeps, truths, Tuning(**settings), 0)
+
+
+def test_the_choice_is_the_literal_best_validation_bep():
+    x, truth, _ = random_problem(0, documents=300, terms=40, categories=4)
+    truth[205:, 3] = False
+    rhos, held = [0, 0.5, 1, 1.5], truth[200:]
+    table = np.array(
+        [bep(held, Rocchio(r).learn(x[:200], truth[:200]).scores(x[200:])) for r in rhos]
+    )
+    grid = Grid({"rho": rhos})
+    sweep = Rocchio().sweep(x[:200], truth[:200], x[200:], grid.candidates())
+    choices = search(Rocchio(), grid, [sweep], [held], Tuning(), 0)
+    for c, choice in enumerate(choices[:3]):
+        assert choice.validation["rho"]["measure"] == pytest.approx(table[:, c])
+        assert table[rhos.index(choice.params["rho"]), c] == table[:, c].max()
+    assert [choice.fallback for choice in choices] == [False, False, False, True]
+    assert choices[3].params["rho"] == rhos[np.nanmean(table, axis=1).argmax()]
+
+
+def test_ties_go_to_the_best_over_all_categories_and_edges_are_marked():
+    table = [[9, 9, 2], [1, 5, 6]]
+    choices = chosen([lambda c, rho: table[c][rho]], [0, 1, 2], categories=2)
+    assert [(each.params["rho"], each.edge) for each in choices] == [(1, False), (2, True)]
+    shared = chosen([lambda c, rho: table[c][rho]], [0, 1, 2], categories=2, per_category=False)
+    assert [each.params["rho"] for each in shared] == [1, 1]
+
+
+def test_the_shortlist_passes_over_a_steady_candidate_that_wins_no_fold():
+    folds = [lambda c, rho: [10, 8, 2][rho], lambda c, rho: [1, 8, 10][rho]]
+    assert chosen(folds, [0, 1, 2])[0].params == {"rho": 1}
+    assert chosen(folds, [0, 1, 2], rule="shortlist")[0].params == {"rho": 2}
+
+
+def test_a_numerical_search_finds_each_categorys_narrow_peak():
+    peaks = [12.34, 3.21]
+
+    def hits(category, rho):
+        return int(np.sum(abs(rho - peaks[category]) < 8 * 0.58 ** np.arange(10)))
+
+    choices = chosen([hits], Interval(0, 30), categories=2)
+    assert [each.params["rho"] for each in choices] == pytest.approx(peaks, abs=0.06)
+    assert len(choices[0].validation["rho"]["values"]) < 30
+
+
+def test_any_measure_can_be_the_target():
+    [choice] = chosen([lambda c, rho: 5 + rho], [0, 1], metric="f2")
+    scores = Scripted(lambda c, rho: 5 + rho).category(0, [{"rho": 0}, {"rho": 1}])
+    assert choice.validation["rho"]["measure"] == pytest.approx(tuning_measure("f2")(TRUTH, scores))
+
+
+def test_an_unknown_parameter_is_refused():
+    with pytest.raises(InputError, match="did you mean 'rho'"):
+        Grid({"rh": [1]}).check(Rocchio())
