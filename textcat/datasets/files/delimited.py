@@ -82,6 +82,7 @@ def _quoted_rows(name: str, lines: Iterable[str], delimiter: str) -> Iterator[tu
 
 def _looks_like_rows(values: list[str], delimiter: str) -> bool:
     """Whether each line of a row has a full row's cells, as when two stray quotes pair up."""
-    boundary = re.compile(re.escape(delimiter) + r"(?=[^\s"'’”)])")  # not as prose uses a comma
+    # In prose, a space or a closing quote follows a comma.
+    boundary = re.compile(re.escape(delimiter) + r"""(?=[^\s"'’”)])""")
     lines = delimiter.join(values).split("\n")
     return len(values) > 1 and all(len(boundary.findall(x)) == len(values) - 1 for x in lines)
