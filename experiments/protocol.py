@@ -24,6 +24,8 @@ class Protocol(Settings):
     repeats: int = setting(1, int, 1, 100)
     #: Applies to tuning too. By default date if the dataset names a date column.
     order: str | None = setting(None, str, names=("stratified", "date"))
+    #: Leave the data's own test set out altogether, to choose settings without seeing it.
+    development: bool = setting(False, bool)
 
     def check(self) -> None:
         super().check()
@@ -43,6 +45,8 @@ class Experiment:
 
 def prepare(corpus: Corpus, settings: dict[str, Any]) -> Experiment:
     protocol, seed = Protocol(**settings["protocol"]), settings["seed"]
+    if protocol.development:
+        corpus = corpus.without_test_set()
     natural = "holdout" if corpus.is_test is None else "fixed"
     kind = protocol.kind or ("cross_validation" if protocol.folds else natural)
     by_date = protocol.order == "date" if protocol.order else "date" in settings["dataset"]

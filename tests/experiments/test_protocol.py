@@ -123,6 +123,14 @@ def test_nested_cross_validation_tests_each_document_once(tmp_path):
     assert sizes[0] > sizes[-1]
 
 
+def test_development_never_sees_the_test_set(tmp_path):
+    arrays = run_demo(tmp_path, "protocol={development: true, folds: 2}").scores(
+        "rocchio-porter-tuned"
+    )
+    demo = load_demo()
+    assert sorted(arrays["ids"]) == sorted(np.array(demo.ids)[~demo.is_test])
+
+
 def test_repeated_hold_outs_differ(tmp_path):
     arrays = run_demo(tmp_path, "protocol={kind: holdout, repeats: 2}").scores(
         "rocchio-porter-tuned"

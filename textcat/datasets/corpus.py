@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,13 @@ class Corpus:
     def training_rows(self) -> np.ndarray:
         """The training side of the fixed split; every row if there is none."""
         return np.arange(len(self)) if self.is_test is None else np.flatnonzero(~self.is_test)
+
+    def without_test_set(self) -> "Corpus":
+        rows = self.training_rows()
+        lists = {name: getattr(self, name) for name in ("ids", "texts", "labels", "groups")}
+        kept: Any = {name: each and [each[row] for row in rows] for name, each in lists.items()}
+        dates = None if self.dates is None else self.dates[rows]
+        return replace(self, is_test=None, dates=dates, **kept)
 
 
 def label_matrix(labels: Sequence[Sequence[str]], categories: Sequence[str]) -> np.ndarray:

@@ -25,9 +25,9 @@ class KernelRidge(Learner):
     title = "Kernel ridge"
     takes_embeddings = True
 
-    ridge: float = setting(0.3, float, 1e-6, 10**6)
-    gamma: float = setting(2.0, float, 1e-3, 100)
-    landmarks: int = setting(3000, int, 1, 20_000)
+    ridge: float = setting(0.1, float, 1e-6, 10**6)
+    gamma: float = setting(1.0, float, 1e-3, 100)
+    landmarks: int = setting(2500, int, 1, 20_000)
 
     def learn(self, x: Matrix, truth: np.ndarray) -> Self:
         from scipy.linalg import cho_factor, cho_solve

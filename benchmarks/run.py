@@ -1,0 +1,166 @@
+"""Time every feature beside its peer, and print Markdown tables.
+
+usage: python -m benchmarks.run [SUITE ...]
+"""
+
+import argparse
+import compileall
+import csv
+import json
+import pickle
+import sys
+import tempfile
+import warnings
+from importlib.util import find_spec
+from pathlib import Path
+
+from benchmarks import corpora, library, trainers
+from benchmarks.timing import Cost, in_turn, process, row
+from textcat.datasets import load_reuters
+from textcat.datasets.locate import find_reuters
+
+ROOT = Path(__file__).resolve().parent.parent
+PYTHON = sys.executable
+TEXTCAT = [PYTHON, "-c", "from experiments.cli import main; main()"]
+LEARNERS = ("rocchio", "knn", "naive_bayes", "svm")
+LOAD_AND_PREDICT = (
+    "import pickle, sys; "
+    "print(pickle.load(open(sys.argv[1], 'rb')).predict(open(sys.argv[2]).readlines()))"
+)
+
+
+def ours(config, *options):
+    return process(PYTHON, "-m", "experiments.run", config, *options)
+
+
+def main_jobs(folder, dataset):
+    """Each shipped config against the peer script. Returns the peer's costs."""
+    peers = {}
+    for name in LEARNERS:
+        peer = process(PYTHON, ROOT / "benchmarks/sklearn_peer.py", folder, name)
+        cost, peers[name] = in_turn(ours(name, "--no-figures", "--set", dataset), peer)
+        row(f"`run {name} --no-figures`", cost, peers[name])
+    return peers
+
+
+def sgml(folder):
+    return "dataset=" + json.dumps({"name": "sgml", "path": str(folder)})
+
+
+def demo(scratch):
+    folder = ROOT / "textcat/datasets/demo"
+    main_jobs(folder, sgml(folder))
+    starts = ("from textcat import *", "import sklearn.svm, sklearn.feature_extraction.text")
+    row("start-up: import everything", *in_turn(*(process(PYTHON, "-c", code) for code in starts)))
+    library.time_library(folder)
+
+
+def reuters(scratch):
+    folder = find_reuters().resolve()
+    dataset = f"dataset.path={json.dumps(str(folder))}"
+    peers = main_jobs(folder, dataset)
+    row(
+        "`run rocchio`, with figures and report",
+        *in_turn(ours("rocchio", "--set", dataset)),
+        peers["rocchio"],
+    )
+    three = Cost(sum(peers[name].seconds for name in LEARNERS[:3]))
+    row(
+        "`run lecture`, with figures and report", *in_turn(ours("lecture", "--set", dataset)), three
+    )
+    nested = ["cross_validation", "--no-figures", "--set", dataset, "--jobs"]
+    peer = process(PYTHON, "-m", "benchmarks.sklearn_nested", folder)
+    one, two, peer = in_turn(ours(*nested, 1), ours(*nested, 2), peer)
+    row("`run cross_validation --no-figures`", two, peer)
+    row("the same, 2 workers against 1", two, one)
+    library.time_library(folder)
+    library.time_measures()
+
+
+def tenfold(scratch):
+    for scale in (1, 10):
+        print(f"| **{scale} × Reuters, generated** | | | | | |")
+        corpora.write_newswire(scratch / str(scale), scale)
+        main_jobs(scratch / str(scale), sgml(scratch / str(scale)))
+
+
+def own_data(scratch):
+    corpus = load_reuters(labelled_only=True)
+    for name, side in (("train", False), ("test", True)):
+        with (scratch / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            rows = zip(corpus.texts, map("|".join, corpus.labels), corpus.is_test, strict=True)
+            csv.writer(file).writerows([("text", "labels"), *(r[:2] for r in rows if r[2] == side)])
+    train_and_predict(scratch)
+
+    texts, labels = trainers.read(scratch / "train.csv")
+    model, pipeline = library.matching_models(texts, [each[0] for each in labels])
+    model.save(scratch / "svm")
+    (scratch / "pipeline").write_bytes(pickle.dumps(pipeline))
+    line = scratch / "1.txt"
+    line.write_text("wheat exports rose sharply\n", encoding="utf-8")
+    peer = process(PYTHON, "-c", LOAD_AND_PREDICT, scratch / "pipeline", line)
+    row(
+        "`predict`, one line, matching SVM",
+        *in_turn(process(*TEXTCAT, "predict", scratch / "svm", line), peer),
+    )
+    default = scratch / "default"
+    row("`train`", process(*TEXTCAT, "train", scratch / "train.csv", "--model", default)())
+    row(
+        "`predict`, one line, default model",
+        *in_turn(process(*TEXTCAT, "predict", default, line), peer),
+    )
+    row("`explain`, one line", *in_turn(process(*TEXTCAT, "explain", default, line)))
+    row(
+        "`evaluate`, 3,019 stories",
+        *in_turn(process(*TEXTCAT, "evaluate", default, scratch / "test.csv")),
+    )
+    row("`inspect`, 7,770 stories", *in_turn(process(*TEXTCAT, "inspect", scratch / "train.csv")))
+    titles = [text.partition("\n")[0] for text in texts]
+    for count in (100_000, 1_000_000):
+        with (scratch / "lines.txt").open("w", encoding="utf-8") as file:
+            file.writelines(f"{titles[n % len(titles)]} item{n}\n" for n in range(count))
+        lines = process(*TEXTCAT, "predict", scratch / "svm", scratch / "lines.txt")
+        row(f"`predict`, {count:,} lines", lines())
+
+
+def large(scratch):
+    corpora.write_table(scratch / "train.csv", 200_000, 500)
+    corpora.write_table(scratch / "test.csv", 20_000, 500, seed=1)
+    row("`inspect`", process(*TEXTCAT, "inspect", scratch / "train.csv")())
+    row("`train`", process(*TEXTCAT, "train", scratch / "train.csv", "--model", scratch / "m")())
+    train_and_predict(scratch)
+
+
+def train_and_predict(scratch):
+    """Default `textcat.train` against each tool that is installed."""
+    for tool in trainers.TOOLS:
+        if not find_spec(tool):
+            print(f"| {tool} is not installed | | | | | |")
+            continue
+        files = scratch / "train.csv", scratch / "test.csv"
+        cost = process(PYTHON, "-m", "benchmarks.trainers", tool, *files)()
+        found = json.loads(cost.output.splitlines()[-1])
+        costs = Cost(found["train"], cost.megabytes), Cost(found["predict"])
+        if tool == "textcat":
+            own_costs, own_f1 = costs, found["f1"]
+            continue
+        note = f"micro F1 {100 * own_f1:.1f} / {100 * found['f1']:.1f}"
+        row(f"train, against {tool}", own_costs[0], costs[0], note)
+        row(f"predict, against {tool}", own_costs[1], costs[1])
+
+
+SUITES = {suite.__name__: suite for suite in (demo, reuters, own_data, tenfold, large)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"default: {' '.join(SUITES)}")
+    chosen = [(name, SUITES[name]) for name in parser.parse_args().suites or SUITES]
+    warnings.simplefilter("ignore")
+    # pip compiled the peers' libraries; a checkout needs the same.
+    for package in ("textcat", "experiments"):
+        compileall.compile_dir(ROOT / package, quiet=1)
+    for name, suite in chosen:
+        print(f"\n### {name}\n\n| Work | textcat | Peer | Speed-up | Peak MB, textcat / peer | |")
+        print("|:--|--:|--:|--:|--:|:--|", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            suite(Path(scratch))
