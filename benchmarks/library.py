@@ -15,6 +15,7 @@ from benchmarks.timing import call, in_turn, row
 from textcat.datasets import label_matrix, load_sgml
 from textcat.evaluation.significance import Bootstrap, compare
 from textcat.learners import LEARNERS
+from textcat.learners.training_set import TrainingSet
 from textcat.tuning import search
 
 
@@ -62,8 +63,8 @@ def _time_learner(name, parameter, x, y, queries, y_test):
     )
 
     def tune():
-        sweep = learner.sweep(x, y, queries, grid.candidates())
-        search(learner, grid, [sweep], [y_test], textcat.Tuning(), x.nnz)
+        sweep = learner.sweep(TrainingSet(x, y), queries, grid.candidates())
+        search(learner, grid, [sweep], [y_test], textcat.Tuning())
 
     versus(
         f"{name}: search the grid",

@@ -1,6 +1,7 @@
 """The `textcat` command: parses arguments, and turns failures into short messages."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -20,6 +21,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Set before NumPy loads: the work is spread by our own threads, and these would compete.
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    gc.set_threshold(200_000)  # Imports and corpora make many objects, and hardly any garbage.
     args = _parser().parse_args(argv)
     log = logging.getLogger("textcat")
     log.handlers, log.level = [logging.StreamHandler()], logging.INFO
@@ -27,6 +32,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     try:
         args.main(args)
         sys.stdout.flush()
+        gc.freeze()  # Spares a last collection on the way out.
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr, flush=True)
         os._exit(INTERRUPTED)  # A normal exit would wait for the threads to finish their tasks.

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -59,9 +60,25 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
 
 def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on one pool of processes that all threads share."""
-    if cores().total == 1:
-        return map(work, items)
     from loky import get_reusable_executor
 
     one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
     return get_reusable_executor(cores().total, env=one_thread).map(work, items)
+
+
+def dealt(
+    work: Callable[[int, Item], Result], items: list[Item], mapper: Callable[..., Any], hands: int
+) -> list[Result]:
+    """`work(index, item)` for every item, dealt like cards into a few `hands` for `mapper`."""
+    hands, numbered = min(hands, len(items)), list(enumerate(items))
+    if hands <= 1:
+        return _play(work, numbered)
+    results: list[Any] = [None] * len(items)
+    played = mapper(partial(_play, work), [numbered[first::hands] for first in range(hands)])
+    for first, hand in enumerate(played):
+        results[first::hands] = hand
+    return results
+
+
+def _play(work: Callable[[int, Item], Result], hand: list[tuple[int, Item]]) -> list[Result]:
+    return [work(index, item) for index, item in hand]

@@ -16,6 +16,7 @@ from textcat.errors import InputError
 from textcat.features import Documents, Features, Vectorizer
 from textcat.learners import KNN, Learner
 from textcat.learners.base import Matrix
+from textcat.learners.training_set import TrainingSet
 from textcat.model import Model, Scorer
 from textcat.parallel import thread_map
 from textcat.splits import Split, Splitter, join_units
@@ -117,6 +118,11 @@ class Examples:
         parts = self.documents[rows], self.categories, self.splitter[rows]
         return Examples(self.ids[rows], *parts, self.single_label)
 
+    def vectorize(self, features: Features) -> tuple[Features, TrainingSet]:
+        """A copy of `features` fitted to these documents, and their vectors."""
+        fitted = replace(features)
+        return fitted, TrainingSet(fitted.fit_transform(self.documents), self.truth)
+
     def warn_of_rare(self, parts: int) -> None:
         sizes = self.truth.sum(0)
         if rare := [name for name, n in zip(self.categories, sizes, strict=True) if n < parts]:
@@ -151,21 +157,17 @@ class Trainer:
         return self.refit(self.assemble(recipe, tuned, probabilities)), tuned
 
     def tune(self, member: Member) -> Tuned:
-        learner, truth = member.learner, self.examples.truth
-        vectors = self._reuse("splits", member.features, self._vectorize_splits)
-        terms = vectors[0][0].shape[1]
+        learner, categories = member.learner, len(self.examples.categories)
+        folds = self._reuse("splits", member.features, self._vectorize_splits)
+        terms = folds[0][0].x.shape[1]
         memory.require(
-            learner.footprint(len(truth), terms, truth.shape[1]),
-            f"{learner.title} on {terms:,} terms and {truth.shape[1]:,} categories",
+            learner.footprint(len(self.examples), terms, categories),
+            f"{learner.title} on {terms:,} terms and {categories:,} categories",
             "raise min_df, set select, or use another learner",
         )
-        sweeps = [
-            learner.sweep(x, truth[split.train], queries, member.grid.candidates())
-            for (x, queries), split in zip(vectors, self.splits, strict=True)
-        ]
-        truths = [truth[split.test] for split in self.splits]
-        size = sum(x.size for x, _ in vectors)
-        choices = search(learner, member.grid, sweeps, truths, self.tuning, size)
+        sweeps = [learner.sweep(*fold, member.grid.candidates()) for fold in folds]
+        truths = [self.examples.truth[split.test] for split in self.splits]
+        choices = search(learner, member.grid, sweeps, truths, self.tuning)
         chosen = learner.choose([choice.params for choice in choices])
         scores = np.concatenate(list(thread_map(lambda sweep: sweep.chosen(chosen), sweeps)))
         return Tuned(Scorer(member.features, chosen), choices, scores)
@@ -193,29 +195,19 @@ class Trainer:
 
     def refit(self, model: Model) -> Model:
         """A copy of `model` whose scorers have learnt from the whole training set."""
-        examples = self.examples
-
-        def vectorize(features: Features) -> tuple[Features, Matrix]:
-            fitted = replace(features)
-            return fitted, fitted.fit_transform(examples.documents)
-
-        scorers = []
+        examples, scorers = self.examples, []
         for features, learner in model.scorers:
-            fitted, x = self._reuse("whole", features, vectorize)
-            scorers.append(Scorer(fitted, replace(learner).learn(x, examples.truth)))
+            fitted, data = self._reuse("whole", features, examples.vectorize)
+            scorers.append(Scorer(fitted, replace(learner).learn_from(data)))
         # kNN explains itself by naming training documents.
         names_them = any(isinstance(learner, KNN) for _, learner in scorers)
         ids = {"ids": examples.ids.tolist()} if names_them else {}
         return replace(model, scorers=scorers, about=model.about | ids)
 
-    def _vectorize_splits(self, features: Features) -> list[tuple[Matrix, Matrix]]:
-        documents = self.examples.documents
-
-        def vectorize(split: Split) -> tuple[Matrix, Matrix]:
-            fitted = replace(features)
-            return fitted.fit_transform(documents[split.train]), fitted.transform(
-                documents[split.test]
-            )
+    def _vectorize_splits(self, features: Features) -> list[tuple[TrainingSet, Matrix]]:
+        def vectorize(split: Split) -> tuple[TrainingSet, Matrix]:
+            fitted, data = self.examples[split.train].vectorize(features)
+            return data, fitted.transform(self.examples.documents[split.test])
 
         return list(thread_map(vectorize, self.splits))
 

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -32,6 +33,20 @@ def test_composed_and_decomposed_forms_match(text):
     assert tokenize(unicodedata.normalize("NFC", text)) == tokenize(
         unicodedata.normalize("NFD", text)
     )
+
+
+@given(st.lists(st.sampled_from(["a", "B", "abcdefg", "abcdefgh", "1", " ", " ", "-", "\0"])))
+def test_ascii_words_of_any_length_equal_a_regular_expression(parts):
+    text = "".join(parts) * 3
+    assert tokenize(text) == re.findall("[a-z0-9]+", text.lower())
+
+
+def test_many_words_that_differ_only_late_stay_apart(monkeypatch):
+    monkeypatch.setattr("textcat.features.tokens.BLOCK_CHARACTERS", 5000)
+    texts = [" ".join(f"{'x' * size}{n}" for n in range(300)) for size in range(20)] * 2
+    words, stream, _, _ = tokenize_all(texts)
+    assert [words[number] for number in stream] == " ".join(texts).split()
+    assert len(words) == 6000
 
 
 @given(st.lists(st.text(st.sampled_from("ab É\n,東京—\u0301\ud800")), max_size=5))

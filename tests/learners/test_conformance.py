@@ -16,6 +16,7 @@ from sklearn.utils import estimator_checks
 from textcat import Grid, InputError, Rocchio, Vectorizer
 from textcat.learners import LEARNERS
 from textcat.learners.base import Sweep
+from textcat.learners.training_set import TrainingSet
 
 every_learner = pytest.mark.parametrize("kind", LEARNERS.values(), ids=list(LEARNERS))
 
@@ -67,7 +68,7 @@ def test_a_sweep_scores_as_training_afresh_does(kind):
     x, truth, queries = random_problem(2)
     axes = kind.default_grid | ({"select": [0, 4]} if "select" in kind.allowed() else {})
     grid = Grid(axes).candidates()
-    sweep = kind().sweep(x, truth, queries, grid)
+    sweep = kind().sweep(TrainingSet(x, truth), queries, grid)
     expected = [replace(kind(), **each).learn(x, truth).scores(queries) for each in grid]
     np.testing.assert_allclose(sweep.category(1, grid), np.array(expected)[:, :, 1], atol=1e-6)
     picks = [0, len(grid) // 2, -1]
@@ -77,7 +78,7 @@ def test_a_sweep_scores_as_training_afresh_does(kind):
 
 def test_the_plain_sweep_serves_a_learner_that_has_none_of_its_own():
     x, truth, queries = random_problem(2)
-    scores = Sweep(Rocchio(), x, truth, queries).category(2, [{"rho": 0.5}])
+    scores = Sweep(Rocchio(), TrainingSet(x, truth), queries).category(2, [{"rho": 0.5}])
     np.testing.assert_allclose(scores[0], Rocchio(0.5).learn(x, truth).scores(queries)[:, 2])
 
 

@@ -4,6 +4,7 @@ from helpers import random_problem
 
 from textcat import Grid, InputError, Interval, Rocchio, Tuning
 from textcat.evaluation import bep, tuning_measure
+from textcat.learners.training_set import TrainingSet
 from textcat.tuning import search
 
 TRUTH = np.arange(20) < 10
@@ -13,6 +14,7 @@ class Scripted:
     """A sweep whose BEP, in tenths, is `hits(category, rho)`."""
 
     queries = np.zeros((20, 1))
+    data = TrainingSet(queries, TRUTH)
 
     def __init__(self, hits):
         self.hits = hits
@@ -25,7 +27,7 @@ class Scripted:
 def chosen(folds, axis, categories=1, **settings):
     truths = [np.tile(TRUTH[:, None], categories)] * len(folds)
     sweeps = [Scripted(hits) for hits in folds]
-    return search(Rocchio(), Grid({"rho": axis}), sweeps, truths, Tuning(**settings), 0)
+    return search(Rocchio(), Grid({"rho": axis}), sweeps, truths, Tuning(**settings))
 
 
 def test_the_choice_is_the_literal_best_validation_bep():
@@ -36,8 +38,8 @@ def test_the_choice_is_the_literal_best_validation_bep():
         [bep(held, Rocchio(r).learn(x[:200], truth[:200]).scores(x[200:])) for r in rhos]
     )
     grid = Grid({"rho": rhos})
-    sweep = Rocchio().sweep(x[:200], truth[:200], x[200:], grid.candidates())
-    choices = search(Rocchio(), grid, [sweep], [held], Tuning(), 0)
+    sweep = Rocchio().sweep(TrainingSet(x[:200], truth[:200]), x[200:], grid.candidates())
+    choices = search(Rocchio(), grid, [sweep], [held], Tuning())
     for c, choice in enumerate(choices[:3]):
         assert choice.validation["rho"]["measure"] == pytest.approx(table[:, c])
         assert table[rhos.index(choice.params["rho"]), c] == table[:, c].max()

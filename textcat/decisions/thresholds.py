@@ -101,7 +101,7 @@ def _cuts(scores: np.ndarray, accepted: np.ndarray) -> np.ndarray:
     for category, wanted in enumerate(accepted.tolist()):
         ascending = np.sort(scores[:, category])
         place = min(max(last + 0.5 - wanted, 0), last)
-        low, high = ascending[int(place)], ascending[min(int(place) + 1, last)]
+        low, high = float(ascending[int(place)]), float(ascending[min(int(place) + 1, last)])
         cut = low + place % 1 * (high - low)
         if cut == low:
             # On a block of equal scores, which is taken whole if most of it is wanted.

@@ -54,10 +54,9 @@ def _bep(truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
 
 
 def _precision_at(rank: int, truth: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    # The inner loop of tuning. Only the score at the cut matters, and finding it needs no sort.
+    # The inner loop of tuning. Partitioning would do, but is ten times slower among many ties.
     candidates = np.ascontiguousarray(scores.T)
-    place = max(len(truth) - rank, 0)
-    top = np.partition(candidates, place)[:, place:]
+    top = np.sort(candidates)[:, max(len(truth) - rank, 0) :]
     cut, positives = top[:, :1], candidates[:, truth[:, 0]]
     share = share_within(rank, (top > cut).sum(axis=1), (candidates == cut).sum(axis=1))
     return ((positives > cut).sum(axis=1) + share * (positives == cut).sum(axis=1)) / rank

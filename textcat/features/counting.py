@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from textcat.features.ragged import Lists, number, number_lists, offsets, ranges
 from textcat.features.stemming import stem_words
-from textcat.features.tokens import Lists, Tokens, number, number_lists, offsets
+from textcat.features.tokens import Tokens
 
 #: Documents are counted in blocks of about this many words, to bound memory.
 BLOCK_WORDS = 100_000
@@ -64,7 +65,7 @@ class Counter:
         ]
         stems, stem_of_word = number(stem_words(kept, self.stemmer))
         # A stream holds, for each word of the texts, the column of a term that starts there.
-        streams = [stem_of_word[tokens.stream]]
+        streams = [stem_of_word.take(tokens.stream)]
         phrases = self._add_phrases(streams, tokens, len(stems)) if self.ngrams > 1 else []
         width = len(stems) + sum(map(len, phrases))
         fragments: list[str] = []
@@ -76,9 +77,9 @@ class Counter:
         documents = len(tokens.bodies)
         step = max(1, documents * BLOCK_WORDS // max(1, len(tokens.stream)))
         cuts = [*range(0, documents or 1, step), documents]
-        blocks = [self._tally(tokens, streams, parts, *span) for span in pairwise(cuts)]
-        counts, columns, lengths = map(np.concatenate, zip(*blocks, strict=True))
         shape = (documents, width + len(fragments))
+        blocks = [self._tally(tokens, streams, parts, span, shape[1]) for span in pairwise(cuts)]
+        counts, columns, lengths = map(np.concatenate, zip(*blocks, strict=True))
         return Counts(
             csr_array((counts, columns, offsets(lengths)), shape), Terms(stems, phrases, fragments)
         )
@@ -112,27 +113,35 @@ class Counter:
         ]
 
     def _tally(
-        self, tokens: Tokens, streams: list[np.ndarray], parts: Lists | None, first: int, last: int
+        self,
+        tokens: Tokens,
+        streams: list[np.ndarray],
+        parts: Lists | None,
+        span: tuple[int, int],
+        width: int,
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Counts, columns and row lengths of documents first..last, by sorting (row, column)."""
+        """Counts, columns and row lengths of a span of documents, by sorting (row, column) keys."""
+        (first, last), shift = span, width.bit_length()
         starts = tokens.starts[first : last + 1]
-        row_keys = np.arange(last - first + 1, dtype=np.int64) << 32
-        rows = row_keys[:-1].repeat(starts[1:] - starts[:-1])
-        places: slice | np.ndarray = slice(starts[0], starts[-1])
+        narrow = len(starts) << shift < 2**31  # Narrow keys sort twice as fast.
+        row_keys = np.arange(len(starts), dtype=np.int32 if narrow else np.int64) << shift
+        rows, words = row_keys[:-1].repeat(starts[1:] - starts[:-1]), slice(starts[0], starts[-1])
+        runs: list[tuple[np.ndarray, Any]] = [(rows, words)]
         if self.title_weight != 1:
-            each = np.arange(starts[0], starts[-1])
-            times = np.where(each < tokens.bodies[first:][rows >> 32], self.title_weight, 1)
-            places, rows = each.repeat(times), rows.repeat(times)
-        # The -1 of a dropped word sets every bit, so all of them fall into one negative key.
-        keys = [rows | stream[places] for stream in streams]
-        if parts is not None:
-            columns, lengths = parts.expand(tokens.stream[places])
-            keys.append(rows.repeat(lengths) | columns)
+            bodies = tokens.bodies[first:last]
+            # The title again for each extra time that it counts, or else the body alone.
+            begins, ends = (starts[:-1], bodies) if self.title_weight else (bodies, starts[1:])
+            places = ranges(begins, ends - begins)
+            run = row_keys[:-1].repeat(ends - begins), places
+            runs = runs + [run] * (self.title_weight - 1) if self.title_weight else [run]
+        keys = []
+        for rows, places in runs:
+            # The -1 of a dropped word sets every bit, so all of them fall into one negative key.
+            keys += [rows | stream[places] for stream in streams]
+            if parts is not None:
+                columns, lengths = parts.expand(tokens.stream[places])
+                keys.append(rows.repeat(lengths) | columns)
         distinct, counts = np.unique(np.concatenate(keys), return_counts=True)
         bounds = distinct.searchsorted(row_keys)
-        kept = slice(bounds[0], None)
-        return (
-            counts[kept].astype(np.int32),
-            distinct[kept].astype(np.int32),
-            bounds[1:] - bounds[:-1],
-        )
+        columns = (distinct[bounds[0] :] & (1 << shift) - 1).astype(np.int32, copy=False)
+        return counts[bounds[0] :].astype(np.float32), columns, bounds[1:] - bounds[:-1]

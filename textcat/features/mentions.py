@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textcat.features.documents import Documents
+from textcat.features.ragged import Lists, number_lists
 from textcat.features.stemming import stem_words
-from textcat.features.tokens import Lists, Tokens, number_lists, tokenize
+from textcat.features.tokens import Tokens, tokenize
 
 
 class Names:

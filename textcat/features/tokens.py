@@ -1,23 +1,33 @@
 """Text to words, in any script.
 
-Texts are first cut at ASCII spaces and punctuation, which is fast. Only the distinct pieces that
-hold other characters then go through Unicode normalization and segmentation.
+Texts are first cut at ASCII spaces and punctuation, which NumPy can do. Only the distinct pieces
+that hold other characters then go through Unicode normalization and segmentation.
 """
 
 import unicodedata
-from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, count
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from textcat.features.ragged import number_lists, offsets
+from textcat.parallel import thread_map
+
+#: Texts are cut in blocks of about this many characters.
+BLOCK_CHARACTERS = 1_500_000
 
 _LOWER_OR_SPACE = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ")
     for byte in range(256)
 )
+#: For a piece of n bytes, which bits of its first and second eight bytes belong to it.
+_MASKS = np.array(
+    [[2 ** (8 * min(max(n - skip, 0), 8)) - 1 for n in range(17)] for skip in (0, 8)], "<u8"
+)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
 _SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 
@@ -33,68 +43,73 @@ class Tokens(NamedTuple):
 
 def tokenize(text: str) -> list[str]:
     """The words of `text`, normalized and case-folded."""
-    return [word for piece in _cut(text) for word in _words(piece.decode())]
+    tokens = _tokenize_block([text])
+    return [tokens.words[number] for number in tokens.stream]
 
 
 def tokenize_all(texts: Sequence[str]) -> Tokens:
-    numbers: dict[bytes, int] = defaultdict(count().__next__)
-    numbered, ends = array("i"), [0]
-    for text in texts:
-        title, _, body = text.partition("\n")
-        for part in (title, body):
-            numbered.fromlist(list(map(numbers.__getitem__, _cut(part))))
-            ends.append(len(numbered))
-    stream, bounds = np.frombuffer(numbered, dtype=np.intc), np.array(ends)
-    pieces = b" ".join(numbers).decode()
-    words = pieces.split(" ") if pieces else []
-    if not pieces.isascii():
-        words, parts = number_lists([_words(piece) for piece in words])
-        stream, lengths = parts.expand(stream)
-        bounds = offsets(lengths)[bounds]
-    return Tokens(words, stream, bounds[::2], bounds[1::2])
+    step = max(1, len(texts) * BLOCK_CHARACTERS // max(1, sum(map(len, texts))))
+    blocks = [texts[start : start + step] for start in range(0, len(texts) or 1, step)]
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    streams, starts, bodies, done = [], [], [], 0
+    for block in thread_map(_tokenize_block, blocks):
+        number_of = np.fromiter(map(numbers.__getitem__, block.words), np.int32, len(block.words))
+        streams.append(number_of.take(block.stream))
+        starts.append(block.starts[:-1] + done)
+        bodies.append(block.bodies + done)
+        done += len(block.stream)
+    return Tokens(list(numbers), *map(np.concatenate, (streams, [*starts, [done]], bodies)))
 
 
-class Lists(NamedTuple):
-    """Lists of numbers, end to end."""
+def _tokenize_block(texts: Sequence[str]) -> Tokens:
+    """As `tokenize_all`, but `words` may hold a word more than once."""
+    encoded = [text.encode(errors="replace") for text in texts]
+    data = b" ".join([b"", *encoded, b" " * 16]).translate(_LOWER_OR_SPACE)
+    in_piece = np.frombuffer(data, np.uint8) != ord(" ")
+    edges = (in_piece[1:] != in_piece[:-1]).nonzero()[0] + 1
+    begins, ends = edges[::2].copy(), edges[1::2]
 
-    values: np.ndarray
-    starts: np.ndarray
+    models, stream = _find_repeats(data, begins, ends - begins)
+    letters = data.decode("latin-1")  # One character for each byte, so that positions hold.
+    words = [
+        letters[a:b] for a, b in zip(begins[models].tolist(), ends[models].tolist(), strict=True)
+    ]
+    first_bytes = list(accumulate((len(text) + 1 for text in encoded), initial=1))
+    title_ends = [
+        at + text.find(b"\n") % (len(text) + 1)
+        for at, text in zip(first_bytes, encoded, strict=False)
+    ]
+    starts, bodies = begins.searchsorted(first_bytes), begins.searchsorted(title_ends)
+    if letters.isascii():
+        return Tokens(words, stream, starts, bodies)
+    words, parts = number_lists([_words(piece.encode("latin-1").decode()) for piece in words])
+    stream, lengths = parts.expand(stream)
+    moved = offsets(lengths).astype(np.intp)
+    return Tokens(words, stream, moved[starts], moved[bodies])
 
-    def expand(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The lists numbered `keys`, end to end, and the length of each."""
-        lengths = np.diff(self.starts)[keys]
-        ends = offsets(lengths)
-        positions = np.repeat(self.starts[keys] - ends[:-1], lengths)
-        positions += np.arange(len(positions), dtype=positions.dtype)
-        return self.values[positions], lengths
 
+def _find_repeats(
+    data: bytes, begins: np.ndarray, lengths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Some model pieces, and for every piece the number of a model that equals it.
 
-def number_lists(lists: Sequence[Sequence[str]]) -> tuple[list[str], Lists]:
-    """The distinct strings in order, and `lists` as their numbers."""
-    names, values = number(list(chain.from_iterable(lists)))
-    return names, Lists(values, offsets(np.fromiter(map(len, lists), np.int32, len(lists))))
-
-
-def number(strings: Sequence[str]) -> tuple[list[str], np.ndarray]:
-    """The distinct strings in order, and each string's place there (-1 for the empty string).
-
-    Sorted, so that sums over terms run in one order whichever other documents are present.
+    A piece's first 16 bytes are two integers. It looks up one earlier or later piece in a hash
+    table, and is its own model unless that one is equal. So only a tenth become Python strings.
     """
-    names = sorted(set(strings) - {""})
-    places = dict(zip(names, count()))
-    places[""] = -1
-    return names, np.fromiter(map(places.__getitem__, strings), np.int32, len(strings))
-
-
-def offsets(lengths: np.ndarray) -> np.ndarray:
-    """Where each of consecutive runs starts, and where the last one ends."""
-    starts = np.zeros(len(lengths) + 1, np.int32)
-    lengths.cumsum(out=starts[1:])
-    return starts
-
-
-def _cut(text: str) -> list[bytes]:
-    return text.encode(errors="replace").translate(_LOWER_OR_SPACE).split()
+    eight_bytes = np.ndarray(len(data) - 7, "<u8", data, strides=1)
+    head = eight_bytes[begins] & _MASKS[0].take(lengths, mode="clip")
+    tail = eight_bytes[8:][begins] & _MASKS[1].take(lengths, mode="clip")
+    bits = len(begins).bit_length() + 1
+    slots = ((head + (tail << 1)) * _MIX >> 64 - bits).view(np.int64)
+    own = np.arange(len(begins))
+    table = np.empty(2**bits, np.intp)
+    table[slots] = own
+    other = table.take(slots)
+    equal = (head.take(other) == head) & (tail.take(other) == tail) & (lengths < 16)
+    model = np.where(equal, other, own)
+    models = (model == own).nonzero()[0]
+    own[models] = np.arange(len(models))
+    return models, own.take(model)
 
 
 def _words(piece: str) -> list[str]:

@@ -15,7 +15,6 @@ from textcat.features.counting import Counter, Counts
 from textcat.features.documents import Documents, Texts
 from textcat.features.stemming import STEMMERS
 from textcat.features.stop_words import stop_list
-from textcat.features.tokens import offsets
 from textcat.features.weighting import IDF, TF, row_sums, unit_length
 from textcat.settings import setting
 
@@ -52,14 +51,14 @@ class Vectorizer(Estimator):
             raise InputError(f"no terms are left: {self._why_empty(documents, counts.nnz)}")
         self._columns = np.full(len(df), -1, np.int32)
         self._columns[self._kept] = np.arange(len(self._kept))
-        self.idf_ = IDF[self.idf](df[self._kept], len(documents))
-        self.mean_length_ = float(counts.data[self._columns[counts.indices] >= 0].sum()) / len(
-            documents
-        )
+        self.idf_ = IDF[self.idf](df[self._kept], len(documents)).astype(np.float32)
+        if self.tf == "bm25":
+            words = counts.data[self._columns[counts.indices] >= 0].sum(dtype=float)
+            self.mean_length_ = float(words / len(documents))
         return self
 
     def transform(self, texts: Texts) -> csr_array:
-        """Documents × terms. A document with no known word is a row with nothing stored."""
+        """Documents × terms, in float32. A document with no known word has nothing stored."""
         if not hasattr(self, "idf_"):
             from sklearn.exceptions import NotFittedError
 
@@ -70,11 +69,12 @@ class Vectorizer(Estimator):
         else:
             names = terms.names()
             column_of = np.fromiter(map(self._vocabulary.get, names, repeat(-1)), np.int32)
-        columns = column_of[counts.indices]
-        known = columns >= 0
-        tf, columns, starts = counts.data[known], columns[known], offsets(known)[counts.indptr]
+        columns = column_of.take(counts.indices)
+        known = (columns >= 0).nonzero()[0]
+        tf, columns = counts.data.take(known), columns.take(known)
+        starts = known.searchsorted(counts.indptr).astype(np.int32)
         length = row_sums(tf, starts) / self.mean_length_ if self.tf == "bm25" else tf
-        weights = TF[self.tf](tf, length) * self.idf_[columns]
+        weights = TF[self.tf](tf, length) * self.idf_.take(columns)
         if self.normalize:
             weights = unit_length(weights, starts)
         return csr_array((weights, columns, starts), (counts.shape[0], len(self.idf_)))

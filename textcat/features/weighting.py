@@ -12,7 +12,7 @@ TF: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "log": lambda tf, length: 1 + np.log(tf),
     "raw": lambda tf, length: tf,
     "sqrt": lambda tf, length: np.sqrt(tf),
-    "binary": lambda tf, length: np.ones(len(tf)),
+    "binary": lambda tf, length: np.ones_like(tf),
     "bm25": lambda tf, length: tf * (BM25_K1 + 1) / (tf + BM25_K1 * (1 - BM25_B + BM25_B * length)),
 }
 
@@ -35,7 +35,7 @@ def row_sums(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
 def unit_length(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """A sparse matrix's values with each row scaled to length 1. A row of zeros stays so."""
     norms = row_sums(values * values, starts)
-    np.sqrt(np.maximum(norms, 1e-300, out=norms), out=norms)
+    np.sqrt(np.maximum(norms, np.finfo(norms.dtype).tiny, out=norms), out=norms)
     return np.divide(values, norms, out=norms)
 
 

@@ -1,7 +1,7 @@
-"""What all learners share. A new one implements `learn` and `scores`, and joins the registry."""
+"""What all learners share. A new one implements `learn_from` and `scores`, and joins the registry."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,7 +9,11 @@ import numpy as np
 from textcat.decisions import Decisions
 from textcat.errors import InputError
 from textcat.estimator import Estimator
-from textcat.parallel import thread_map
+from textcat.features.documents import Memo
+from textcat.features.selection import SELECTIONS
+from textcat.learners.training_set import TrainingSet
+from textcat.parallel import cores, dealt, thread_map
+from textcat.settings import setting
 from textcat.splits import Splitter
 
 #: Documents × terms: sparse rows, or dense ones for embeddings.
@@ -34,21 +38,24 @@ class Learner(Estimator):
 
     def learn(self, x: Matrix, truth: np.ndarray) -> Self:
         """Train on documents × terms `x` and boolean documents × categories `truth`."""
+        return self.learn_from(TrainingSet(x, truth))
+
+    def learn_from(self, data: TrainingSet) -> Self:
         raise NotImplementedError
 
     def scores(self, x: Matrix) -> np.ndarray:
         """Documents × categories; higher means more likely to belong."""
         raise NotImplementedError
 
-    def sweep(
-        self, x: Matrix, truth: np.ndarray, queries: Matrix, grid: list[Candidate]
-    ) -> "Sweep":
+    def sweep(self, data: TrainingSet, queries: Matrix, grid: list[Candidate]) -> "Sweep":
         """Prepare to score `queries` with candidates that lie within `grid`'s range."""
-        return Sweep(self, x, truth, queries)
+        return Sweep(self, data, queries)
 
-    def spread(self, work: Callable[[Any], Any], items: Sequence[Any], size: int) -> Iterator[Any]:
-        """Map `work`, which trains on about `size` stored values in all, over the cores."""
-        return thread_map(work, items)
+    def each_category(
+        self, work: Callable[[int, Any], Any], inputs: list[Any], size: int
+    ) -> list[Any]:
+        """`work(category, input)` for each category; `size` is the stored values trained on."""
+        return dealt(work, inputs, thread_map, cores().share)
 
     def footprint(self, documents: int, terms: int, categories: int) -> float:
         """Roughly the bytes that learning needs beyond its input."""
@@ -111,6 +118,13 @@ class Learner(Estimator):
         return tags(self.needs_counts)
 
 
+@dataclass(eq=False, kw_only=True)
+class SelectingLearner(Learner):
+    #: How many terms each category keeps; 0 keeps all.
+    select: int = setting(0, int, 0, 10**9, tunable=True)
+    selection: str = setting("chi2", str, names=SELECTIONS)
+
+
 @dataclass
 class Sweep:
     """Scores of the same queries under many candidates.
@@ -119,16 +133,16 @@ class Sweep:
     """
 
     learner: Any
-    x: Matrix
-    truth: np.ndarray
+    data: TrainingSet
     queries: Matrix
+    memo: Memo = field(default_factory=Memo)
 
     def category(self, category: int, candidates: list[Candidate]) -> np.ndarray:
         """Candidates × queries, for one category."""
-        truth = self.truth[:, [category]]
+        data = TrainingSet(self.data.x, self.data.truth[:, [category]])
         learners = (replace(self.learner, **candidate) for candidate in candidates)
-        return np.array([each.learn(self.x, truth).scores(self.queries)[:, 0] for each in learners])
+        return np.array([each.learn_from(data).scores(self.queries)[:, 0] for each in learners])
 
     def chosen(self, learner: Learner) -> np.ndarray:
         """Queries × categories, with `learner`'s parameters."""
-        return replace(learner).learn(self.x, self.truth).scores(self.queries)
+        return replace(learner).learn_from(self.data).scores(self.queries)

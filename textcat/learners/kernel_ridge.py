@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from textcat.learners.base import Learner, Matrix
+from textcat.learners.training_set import TrainingSet
 from textcat.parallel import thread_map
 from textcat.settings import setting
 
@@ -29,9 +30,10 @@ class KernelRidge(Learner):
     gamma: float = setting(1.0, float, 1e-3, 100)
     landmarks: int = setting(2500, int, 1, 20_000)
 
-    def learn(self, x: Matrix, truth: np.ndarray) -> Self:
+    def learn_from(self, data: TrainingSet) -> Self:
         from scipy.linalg import cho_factor, cho_solve
 
+        x, truth = data.x, data.truth
         self.landmarks_ = _unit(x[self._landmark_rows(truth)])
         self.prior_ = truth.mean(0)
         system = self.ridge * self._kernel(self.landmarks_)

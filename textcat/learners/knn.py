@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textcat.features.documents import Memo
-from textcat.learners.base import Candidate, Learner, Matrix, Sweep
+from textcat.learners.base import Candidate, Learner, Matrix, SelectingLearner, Sweep
 from textcat.learners.neighbours import Index, Neighbours
-from textcat.learners.training_set import SelectingLearner, TrainingSet
+from textcat.learners.training_set import TrainingSet
 from textcat.parallel import thread_map
 from textcat.settings import setting
 
@@ -29,16 +29,16 @@ class KNN(SelectingLearner):
     k: int = setting(30, int, 1, 10_000, tunable=True)
     power: float = setting(1.0, float, 0, 20, tunable=True)
 
-    def learn(self, x: Matrix, truth: np.ndarray) -> Self:
-        self.documents_, self.labels_ = x, csr_array(truth).astype(np.int32)
+    def learn_from(self, data: TrainingSet) -> Self:
+        self.documents_, self.labels_ = data.x, csr_array(data.truth).astype(np.int32)
         self._indexes = Memo()
         return self
 
     def scores(self, x: Matrix) -> np.ndarray:
         return KNNSweep(self, x, self.per_category(self.labels_.shape[1])).chosen(self)
 
-    def sweep(self, x: Matrix, truth: np.ndarray, queries: Matrix, grid: list[Candidate]) -> Sweep:
-        return KNNSweep(replace(self).learn(x, truth), queries, grid)
+    def sweep(self, data: TrainingSet, queries: Matrix, grid: list[Candidate]) -> Sweep:
+        return KNNSweep(replace(self).learn_from(data), queries, grid)
 
     def neighbours(self, x: Matrix, category: int) -> tuple[np.ndarray, np.ndarray]:
         """The training rows that vote on the one document `x`, and their shares of the votes."""
@@ -100,9 +100,8 @@ class KNNSweep(Sweep):
     """One neighbour search, as deep as the largest k, serves every k and every category."""
 
     def __init__(self, learner: KNN, queries: Matrix, grid: list[Candidate]) -> None:
-        self.learner, self.queries = learner, queries
+        super().__init__(learner, TrainingSet(learner.documents_, learner.labels_), queries)
         self.depth = max(int(np.max(candidate.get("k", learner.k))) for candidate in grid)
-        self.memo = Memo()
 
     def category(self, category: int, candidates: list[Candidate]) -> np.ndarray:
         fixed = {name: getattr(self.learner, name) for name in ("k", "power", "select")}

@@ -1,7 +1,7 @@
 """Linear SVM and logistic regression, on scikit-learn's LIBLINEAR."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any, ClassVar
@@ -13,7 +13,7 @@ from textcat.features.selection import TERM_WEIGHTS
 from textcat.features.weighting import with_values
 from textcat.learners.linear import LinearLearner, Weights
 from textcat.learners.training_set import TrainingSet
-from textcat.parallel import cores, process_map
+from textcat.parallel import cores, dealt, process_map
 from textcat.settings import setting
 
 # LIBLINEAR shuffles with one random state per process. Fits therefore take turns within a
@@ -49,7 +49,7 @@ class Liblinear(LinearLearner):
             factors = scale
             if selected is not None:
                 factors = selected[:, index] * (1.0 if scale is None else scale)
-            x = data.x if factors is None else _scaled(data.x, factors)
+            x = data.precise() if factors is None else _scaled(data.x, factors)
             values[:, index], bias[index] = self._solve(x, data.truth[:, category], float(cost))
             if factors is not None:
                 values[:, index] *= factors
@@ -67,11 +67,10 @@ class Liblinear(LinearLearner):
             solver.fit(x, positive)
         return solver.coef_[0], solver.intercept_[0]
 
-    def batches(self, categories: int) -> int:
-        return min(categories, cores().total)
-
-    def spread(self, work: Callable[[Any], Any], items: Sequence[Any], size: int) -> Iterator[Any]:
-        return process_map(work, items) if size >= _WORTH_PROCESSES else map(work, items)
+    def each_category(
+        self, work: Callable[[int, Any], Any], inputs: list[Any], size: int
+    ) -> list[Any]:
+        return dealt(work, inputs, process_map, cores().total if size >= _WORTH_PROCESSES else 1)
 
 
 @dataclass(eq=False)

@@ -1,19 +1,18 @@
 """Learners whose score is a weighted sum of a document's terms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, issparse
+from scipy.sparse import csr_array, issparse
 
-from textcat.features.tokens import offsets
-from textcat.learners.base import Candidate, Learner, Matrix, Sweep
-from textcat.learners.training_set import SelectingLearner, TrainingSet
-from textcat.parallel import cores
+from textcat.features.ragged import offsets
+from textcat.learners.base import Candidate, Matrix, SelectingLearner, Sweep
+from textcat.learners.training_set import TrainingSet
 
 #: Up to this many weights are held as a dense matrix, which scores faster than a sparse one.
-DENSE_WEIGHTS = 4_000_000
+DENSE_WEIGHTS = 8_000_000
 
 
 class Weights(NamedTuple):
@@ -38,33 +37,23 @@ class LinearLearner(SelectingLearner):
         """The vectors that the weights apply to."""
         return x
 
-    def learn(self, x: Matrix, truth: np.ndarray) -> Self:
-        return self.learn_from(TrainingSet(x, truth))
+    def all_weights(self, data: TrainingSet) -> tuple[csr_array, np.ndarray]:
+        """Categories × terms, and the biases, each category with its own parameters."""
+        params = self.per_category(data.truth.shape[1])
+        learnt = self.each_category(
+            partial(_learn_one, self, data), params, data.x.nnz * len(params)
+        )
+        terms, values, bias = zip(*learnt, strict=True)
+        rows = np.concatenate(values), np.concatenate(terms), offsets(np.array([*map(len, terms)]))
+        return csr_array(rows, (len(params), data.x.shape[1])), np.array(bias)
 
     def learn_from(self, data: TrainingSet) -> Self:
-        params = list(enumerate(self.per_category(data.truth.shape[1])))
-        # Alternate categories, so that each core gets large and small ones.
-        step = self.batches(len(params))
-        work = partial(_learn_batch, self, data)
-        batches = [params[start::step] for start in range(step)]
-        learnt: list[Any] = [None] * len(params)
-        for start, batch in enumerate(self.spread(work, batches, data.x.nnz * len(params))):
-            learnt[start::step] = batch
-        terms, values, bias = zip(*learnt, strict=True)
-        columns = (
-            np.concatenate(values),
-            np.concatenate(terms),
-            offsets(np.array([*map(len, terms)])),
-        )
-        matrix = csc_array(columns, (data.x.shape[1], len(params)))
-        cells = matrix.shape[0] * matrix.shape[1]
-        dense = cells <= max(DENSE_WEIGHTS, 1.5 * matrix.nnz)
-        self.weights_ = matrix.tocsr().toarray() if dense else matrix.tocsr()
-        self.bias_ = np.array(bias)
+        by_category, bias = self.all_weights(data)
+        weights = by_category.T.astype(data.x.dtype, copy=False).tocsr()
+        dense = weights.shape[0] * weights.shape[1] <= max(DENSE_WEIGHTS, 2 * weights.nnz)
+        self.weights_ = weights.toarray() if dense else weights
+        self.bias_ = bias.astype(data.x.dtype)
         return self
-
-    def batches(self, categories: int) -> int:
-        return min(categories, cores().share)
 
     def scores(self, x: Matrix) -> np.ndarray:
         product = self.prepare(x) @ self.weights_
@@ -93,33 +82,24 @@ class LinearLearner(SelectingLearner):
         }
         return self.weights(data, category, **columns)
 
-    def sweep(self, x: Matrix, truth: np.ndarray, queries: Matrix, grid: list[Candidate]) -> Sweep:
-        return LinearSweep(self, x, truth, queries)
+    def sweep(self, data: TrainingSet, queries: Matrix, grid: list[Candidate]) -> Sweep:
+        return LinearSweep(self, data, queries)
 
 
 class LinearSweep(Sweep):
     """All of a category's candidates are scored by one product."""
 
-    def __init__(self, learner: Learner, x: Matrix, truth: np.ndarray, queries: csr_array) -> None:
-        super().__init__(learner, x, truth, queries)
-        self.data = TrainingSet(x, truth)
-        self.by_term = self.learner.prepare(queries).tocsc()
-
     def category(self, category: int, candidates: list[Candidate]) -> np.ndarray:
         terms, values, bias = self.learner.candidate_weights(self.data, category, candidates)
-        queries = self.by_term if terms is None else self.by_term[:, terms]
-        return np.add((queries @ values).T, bias[:, None], order="C")
+        by_term = self.memo.get("by term", lambda: self.learner.prepare(self.queries).tocsc())
+        queries, kind = by_term if terms is None else by_term[:, terms], by_term.dtype
+        product = queries @ values.astype(kind, "C", copy=False)
+        return np.add(product.T, bias.astype(kind)[:, None], order="C")
 
-    def chosen(self, learner: Any) -> np.ndarray:
-        return replace(learner).learn_from(self.data).scores(self.queries)
 
-
-def _learn_batch(
-    learner: LinearLearner, data: TrainingSet, batch: list[tuple[int, Candidate]]
-) -> list[tuple[np.ndarray, np.ndarray, float]]:
-    learnt = []
-    for category, params in batch:
-        terms, values, bias = learner.candidate_weights(data, category, [params])
-        used = np.flatnonzero(values[:, 0]).astype(np.int32)
-        learnt.append((used if terms is None else terms[used], values[used, 0], bias[0]))
-    return learnt
+def _learn_one(
+    learner: LinearLearner, data: TrainingSet, category: int, params: Candidate
+) -> tuple[np.ndarray, np.ndarray, float]:
+    terms, values, bias = learner.candidate_weights(data, category, [params])
+    used = np.flatnonzero(values[:, 0] != 0).astype(np.int32)
+    return used if terms is None else terms[used], values[used, 0].astype(data.x.dtype), bias[0]

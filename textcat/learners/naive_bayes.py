@@ -30,8 +30,9 @@ class NaiveBayes(LinearLearner):
         outside = np.maximum(totals - inside, 0)
 
         # Candidates × terms, so that sums over terms run along rows.
-        alpha = candidates["alpha"][:, None].astype(float)
-        positive, negative = inside + alpha, outside + alpha
+        kind = data.x.dtype
+        alpha = candidates["alpha"][:, None].astype(kind)
+        positive, negative = inside.astype(kind) + alpha, outside.astype(kind) + alpha
         selected = data.selected(category, self.selection, candidates["select"])
         kept = True if selected is None else selected.T
         mass = negative.sum(1, where=kept) / positive.sum(1, where=kept)
@@ -47,4 +48,4 @@ class NaiveBayes(LinearLearner):
 
     def footprint(self, documents: int, terms: int, categories: int) -> float:
         # Without selection, every term has a weight in every category.
-        return 44 * min(terms, np.max(self.select) or terms) * categories
+        return 24 * min(terms, np.max(self.select) or terms) * categories

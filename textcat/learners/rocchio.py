@@ -4,12 +4,20 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from textcat.features.weighting import unit_rows
+from textcat.features.weighting import unit_rows, with_values
 from textcat.learners.base import Matrix
 from textcat.learners.linear import LinearLearner, Weights
 from textcat.learners.training_set import TrainingSet
 from textcat.settings import setting
+
+
+def profile(in_positives: Any, in_all: Any, positives: Any, negatives: Any, rho: Any) -> np.ndarray:
+    """The lecture's formula, from each term's summed weights and the numbers of documents."""
+    positive_mean = in_positives / np.maximum(positives, 1)
+    negative_mean = (in_all - in_positives) / np.maximum(negatives, 1)
+    return np.maximum(0, positive_mean - rho * negative_mean)
 
 
 @dataclass(eq=False)
@@ -26,20 +34,29 @@ class Rocchio(LinearLearner):
     rho: float = setting(1.0, float, 0, 10**6, tunable=True)
 
     def weights(self, data: TrainingSet, category: int, **candidates: Any) -> Weights:
-        # A term that no positive has can only be clipped to 0, so it is never looked at.
-        terms, in_positives, totals = data.sums(category)
-        positives, negatives = data.sizes(category)
-        positive_mean = in_positives[:, None] / max(positives, 1)
-        negative_mean = (totals[terms] - in_positives)[:, None] / max(negatives, 1)
-
-        profiles = np.maximum(0, positive_mean - candidates["rho"] * negative_mean)
-
+        terms, sums, totals = data.sums(category)
+        # Candidates × terms. A term that no positive has would be clipped to 0, so it is left out.
+        profiles = profile(sums, totals[terms], *data.sizes(category), candidates["rho"][:, None])
         selected = data.selected(category, self.selection, candidates["select"])
         if selected is not None:
-            profiles *= selected[terms]
-        lengths = np.sqrt(np.einsum("tc,tc->c", profiles, profiles))
-        profiles /= np.where(lengths > 0, lengths, 1)
-        return Weights(terms, profiles, np.zeros(len(lengths)))
+            profiles *= selected[terms].T
+        lengths = np.sqrt(np.einsum("ct,ct->c", profiles, profiles))
+        profiles /= np.where(lengths > 0, lengths, 1)[:, None]
+        return Weights(terms, profiles.T, np.zeros(len(lengths)))
+
+    def all_weights(self, data: TrainingSet) -> tuple[csr_array, np.ndarray]:
+        """Without feature selection, all categories' profiles are one expression."""
+        if np.any(self.select):
+            return super().all_weights(data)
+        sums, totals = data.all_sums()
+        rhos = [each["rho"] for each in self.per_category(sums.shape[0])]
+        positives, rho = (np.repeat(each, np.diff(sums.indptr)) for each in (data.positives, rhos))
+        values = profile(
+            sums.data, totals.take(sums.indices), positives, len(data.truth) - positives, rho
+        )
+        profiles = unit_rows(with_values(sums, values)).copy()
+        profiles.eliminate_zeros()
+        return profiles, np.zeros(len(rhos))
 
     def prepare(self, x: Matrix) -> Matrix:
         return unit_rows(x)

@@ -1,6 +1,7 @@
 """Per-category statistics of a training matrix, and feature selection from them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -8,26 +9,24 @@ from scipy.sparse import csr_array
 from textcat.features.documents import Memo
 from textcat.features.selection import SELECTIONS, Association
 from textcat.features.weighting import with_values
-from textcat.learners.base import Learner
-from textcat.settings import setting
-
-
-@dataclass(eq=False, kw_only=True)
-class SelectingLearner(Learner):
-    #: How many terms each category keeps; 0 keeps all.
-    select: int = setting(0, int, 0, 10**9, tunable=True)
-    selection: str = setting("chi2", str, names=SELECTIONS)
 
 
 @dataclass
 class TrainingSet:
-    x: csr_array
+    """Vectors and labels. Learners that train on the same one share its sums."""
+
+    x: Any
     truth: np.ndarray
     _memo: Memo = field(default_factory=Memo)
 
+    @property
+    def positives(self) -> np.ndarray:
+        """How many documents each category has."""
+        return self._memo.get("positives", lambda: self.truth.sum(0))
+
     def sizes(self, category: int) -> tuple[int, int]:
         """The numbers of positive and negative documents."""
-        positives = int(self._memo.get("sizes", lambda: self.truth.sum(0))[category])
+        positives = int(self.positives[category])
         return positives, len(self.truth) - positives
 
     def sums(self, category: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -53,13 +52,24 @@ class TrainingSet:
         best_first = np.sort(merit)[::-1]
         return merit[:, None] >= best_first[np.minimum(sizes, len(merit)) - 1]
 
-    def _sums(self, kind: str, category: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        def compute() -> tuple[csr_array, np.ndarray]:
-            x = self.x if kind == "weights" else with_values(self.x, np.ones(self.x.nnz))
-            by_category = csr_array(self.truth).T.tocsr() @ x
-            # Through columns and back: a counting sort, quicker than sorting each long row.
-            return by_category.tocsc().tocsr(), x.sum(0)
+    def all_sums(self, kind: str = "weights") -> tuple[csr_array, np.ndarray]:
+        """Categories × terms sums of weights or of presence, and each term's total."""
 
-        sums, totals = self._memo.get(kind, compute)
+        def compute() -> tuple[csr_array, np.ndarray]:
+            x = self.precise() if kind == "weights" else with_values(self.x, np.ones(self.x.nnz))
+            rows, columns = np.divmod(np.flatnonzero(self.truth), self.truth.shape[1])
+            cells = columns.astype(np.int32), rows.astype(np.int32)
+            members = csr_array((np.ones(len(rows)), cells), self.truth.T.shape)
+            # Through columns and back: a counting sort, quicker than sorting each long row.
+            return (members @ x).tocsc().tocsr(), x.sum(0)
+
+        return self._memo.get(kind, compute)
+
+    def precise(self) -> csr_array:
+        """The vectors in float64."""
+        return with_values(self.x, self.x.data.astype(float, copy=False))
+
+    def _sums(self, kind: str, category: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        sums, totals = self.all_sums(kind)
         row = slice(sums.indptr[category], sums.indptr[category + 1])
         return sums.indices[row], sums.data[row], totals

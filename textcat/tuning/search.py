@@ -11,7 +11,6 @@ import numpy as np
 from textcat.errors import InputError
 from textcat.evaluation import tuning_measure
 from textcat.learners.base import Candidate, Learner, Sweep
-from textcat.parallel import cores
 from textcat.settings import Settings, setting
 from textcat.splits import Split, Splitter
 from textcat.tuning.grid import REFINEMENTS, Grid
@@ -67,9 +66,8 @@ def search(
     sweeps: Sequence[Sweep],
     truths: Sequence[np.ndarray],
     tuning: Tuning,
-    size: int,
 ) -> list[Choice]:
-    """`truths` are the labels of each sweep's queries; `size` is the stored values trained on."""
+    """`truths` are the labels of each sweep's queries."""
     categories = truths[0].shape[1]
     coarse = grid.candidates()
     if len(coarse) == 1:
@@ -81,14 +79,9 @@ def search(
     follows = scarce | (not tuning.per_category)
 
     def measure(candidates: list[list[Candidate]]) -> list[np.ndarray]:
-        step = min(categories, cores().total)
-        batches = [list(enumerate(candidates))[start::step] for start in range(step)]
-        work = partial(_measure_batch, sweeps, truths, tuning.metric)
-        tables: list[Any] = [None] * categories
-        cost = size * sum(map(len, candidates))
-        for start, batch in enumerate(learner.spread(work, batches, cost)):
-            tables[start::step] = batch
-        return tables
+        work = partial(_measure, sweeps, truths, tuning.metric)
+        size = sum(sweep.data.x.size for sweep in sweeps) * sum(map(len, candidates))
+        return learner.each_category(work, candidates, size)
 
     tried = [list(coarse) for _ in range(categories)]
     tables = measure(tried)
@@ -111,25 +104,23 @@ def search(
     ]
 
 
-def _measure_batch(
+def _measure(
     sweeps: Sequence[Sweep],
     truths: Sequence[np.ndarray],
     metric: str,
-    batch: list[tuple[int, list[Candidate]]],
-) -> list[np.ndarray]:
-    """For each category, folds × candidates; NaN where a fold has none of its positives."""
+    category: int,
+    candidates: list[Candidate],
+) -> np.ndarray:
+    """Folds × candidates; NaN where a fold has none of the category's positives."""
     measure = tuning_measure(metric)
-    tables = []
-    for category, candidates in batch:
-        table = np.full((len(sweeps), len(candidates)), math.nan)
-        for row, sweep, truth in zip(table, sweeps, truths, strict=True):
-            positive = np.ascontiguousarray(truth[:, category])
-            step = max(1, BLOCK_CELLS // max(len(positive), sweep.queries.shape[1]))
-            for start in range(0, len(candidates) if positive.any() else 0, step):
-                block = slice(start, start + step)
-                row[block] = measure(positive, sweep.category(category, candidates[block]))
-        tables.append(table)
-    return tables
+    table = np.full((len(sweeps), len(candidates)), math.nan)
+    for row, sweep, truth in zip(table, sweeps, truths, strict=True):
+        positive = np.ascontiguousarray(truth[:, category])
+        step = max(1, BLOCK_CELLS // max(sweep.queries.shape))
+        for start in range(0, len(candidates) if positive.any() else 0, step):
+            block = slice(start, start + step)
+            row[block] = measure(positive, sweep.category(category, candidates[block]))
+    return table
 
 
 def _choose(tables: list[np.ndarray], follows: np.ndarray, tuning: Tuning) -> list[int]:
