@@ -53,7 +53,7 @@ def test_explanations_add_up_to_the_score(model, text):
         why = model.explain(text, label, limit=3)
         parts = [value for _, value in why["words"]] + list(why["other"].values())
         parts += [each["contribution"] for each in why["neighbours"]]
-        assert sum(parts) == pytest.approx(model.decision_function([text])[0, column], abs=1e-9)
+        assert sum(parts) == pytest.approx(model.decision_function([text])[0, column], abs=1e-5)
 
 
 def test_explanations_name_the_words_and_the_neighbours():

@@ -165,7 +165,7 @@ class Trainer:
             f"{learner.title} on {terms:,} terms and {categories:,} categories",
             "raise min_df, set select, or use another learner",
         )
-        sweeps = [learner.sweep(*fold, member.grid.candidates()) for fold in folds]
+        sweeps = [learner.sweep(data, queries, member.grid.candidates()) for data, queries in folds]
         truths = [self.examples.truth[split.test] for split in self.splits]
         choices = search(learner, member.grid, sweeps, truths, self.tuning)
         chosen = learner.choose([choice.params for choice in choices])

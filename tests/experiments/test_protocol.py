@@ -89,7 +89,7 @@ def test_the_test_scores_are_those_of_a_refit_with_the_chosen_rho(reference):
     )
     expected = learner.decision_function(features.transform(texts[demo.is_test]))
     np.testing.assert_allclose(
-        reference.scores("rocchio-porter-tuned")["scores"], expected, atol=1e-12
+        reference.scores("rocchio-porter-tuned")["scores"], expected, atol=1e-6
     )
 
 

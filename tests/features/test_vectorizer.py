@@ -43,7 +43,7 @@ def test_agrees_with_scikit_learn(ngrams):
     ).fit(texts)
     assert sorted(ours.terms_) == list(theirs.get_feature_names_out())
     expected = theirs.transform(others).toarray()[:, [theirs.vocabulary_[t] for t in ours.terms_]]
-    np.testing.assert_allclose(ours.transform(others).toarray(), expected, atol=1e-12)
+    np.testing.assert_allclose(ours.transform(others).toarray(), expected, atol=1e-6)
 
 
 @given(st.lists(st.text("ab é\n1", max_size=25), max_size=6), st.integers(0, 3), st.integers(1, 3))

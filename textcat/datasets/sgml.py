@@ -7,6 +7,7 @@ import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from textcat.errors import InputError
@@ -37,7 +38,7 @@ _TOPICS = re.compile(rb'TOPICS="(\w+)"')
 _NEWID = re.compile(rb'NEWID="(\d{1,18})"')
 _LABEL = re.compile(r"<D>\s*([^<]*[^<\s])\s*</D>")
 # The byline, tags, the start-of-text mark, and the filler that stands for a brief's body.
-_NOT_TEXT = re.compile(r"<AUTHOR>[^<]*|<[^>]*>|&#2;|Blah blah blah\.")
+_NOT_TEXT = re.compile(r"<(?:AUTHOR>[^<]*|[^>]*>)|&#2;|Blah blah blah\.")
 _BLANKS_TO_SPACES = bytes.maketrans(b"\t\v\f", b"   ")
 _CONTROLS = bytes([*range(9), *range(13, 32), 127])
 
@@ -103,14 +104,18 @@ def story_text(title: str, body: str) -> str:
 
 def _labels(markup: bytes, opening: bytes, closing: bytes) -> list[str]:
     start = markup.find(opening)
-    if start < 0:
-        return []
-    return _LABEL.findall(_unescape(decode(markup[start : markup.find(closing, start)])))
+    return [] if start < 0 else [*_listed(markup[start : markup.find(closing, start)])]
+
+
+@lru_cache(maxsize=4096)  # A few label lists make up most stories.
+def _listed(raw: bytes) -> list[str]:
+    return _LABEL.findall(_unescape(decode(raw)))
 
 
 def _text(raw: bytes) -> str:
     """The inside of <TEXT>. Tags go before entities are resolved, because `&lt;ACM>` is text."""
-    head, _, body = decode(raw).partition("<BODY>")
+    # Without its end-of-text mark, most of a corpus needs no unescaping.
+    head, _, body = decode(raw).replace("&#3;", "").partition("<BODY>")
     before, _, titled = head.partition("<TITLE>")
     title, _, after = titled.partition("</TITLE>")
     # Usually the dateline. For a story with no inner tags it is the whole text.
@@ -119,6 +124,6 @@ def _text(raw: bytes) -> str:
 
 
 def _unescape(text: str) -> str:
-    # html.unescape makes a Python call per entity, so the two common ones go first.
+    # html.unescape makes a Python call per entity, so the common one goes first.
     # It drops the entities of control characters.
-    return html.unescape(text.replace("&#3;", "").replace("&lt;", "<")) if "&" in text else text
+    return html.unescape(text.replace("&lt;", "<")) if "&" in text else text

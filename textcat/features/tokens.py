@@ -58,7 +58,8 @@ def tokenize_all(texts: Sequence[str]) -> Tokens:
         starts.append(block.starts[:-1] + done)
         bodies.append(block.bodies + done)
         done += len(block.stream)
-    return Tokens(list(numbers), *map(np.concatenate, (streams, [*starts, [done]], bodies)))
+    starts.append(np.array([done]))
+    return Tokens(list(numbers), *(np.concatenate(each) for each in (streams, starts, bodies)))
 
 
 def _tokenize_block(texts: Sequence[str]) -> Tokens:

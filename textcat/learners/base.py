@@ -1,4 +1,4 @@
-"""What all learners share. A new one implements `learn_from` and `scores`, and joins the registry."""
+"""What learners share. A new one implements `learn_from` and `scores`, and joins the registry."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -21,6 +21,7 @@ from textcat.settings import setting
 _ONE_FIT = Lock()
 #: Stored values × fits below which starting processes costs more than it saves.
 _WORTH_PROCESSES = 30_000_000
+FIRST_NEGATIVES = 300
 
 
 @dataclass(eq=False)
@@ -37,23 +38,35 @@ class Liblinear(LinearLearner):
 
     def weights(self, data: TrainingSet, category: int, **candidates: Any) -> Weights:
         costs = candidates["C"]
-        values, bias = np.zeros((data.x.shape[1], len(costs))), np.zeros(len(costs))
+        values, bias = np.zeros((len(costs), data.x.shape[1])), np.zeros(len(costs))
         positives, negatives = data.sizes(category)
         if not (positives and negatives):
-            return Weights(None, values, bias + (1 if positives else -1))
+            return Weights(None, values.T, bias + (1 if positives else -1))
         selected = data.selected(category, self.selection, candidates["select"])
-        scale = None
+        scale = np.ones(data.x.shape[1])
         if self.term_weights != "none":
             scale = data.association(category, TERM_WEIGHTS[self.term_weights])
-        for index, cost in enumerate(costs):
-            factors = scale
-            if selected is not None:
-                factors = selected[:, index] * (1.0 if scale is None else scale)
-            x = data.precise() if factors is None else _scaled(data.x, factors)
-            values[:, index], bias[index] = self._solve(x, data.truth[:, category], float(cost))
-            if factors is not None:
-                values[:, index] *= factors
-        return Weights(None, values, bias)
+        positive, rows = data.truth[:, category].copy(), self.first_rows(data, category)
+        for index, cost in enumerate(costs.tolist()):
+            factors = scale if selected is None else scale * selected[:, index]
+            while rows is not None:
+                used, x = rows, data.x[rows]
+                x = with_values(x, x.data * factors.take(x.indices))
+                weights, bias[index] = self._solve(x, positive[rows], cost)
+                values[index] = weights * factors
+                rows = self.more_rows(data.x, rows, values[index], bias[index])
+            rows = used
+        return Weights(None, values.T, bias)
+
+    def first_rows(self, data: TrainingSet, category: int) -> np.ndarray | None:
+        """The documents to train on at first."""
+        return np.arange(len(data.truth))
+
+    def more_rows(
+        self, x: csr_array, rows: np.ndarray, weights: np.ndarray, bias: float
+    ) -> np.ndarray | None:
+        """The documents to train on next, or None if no other would change the solution."""
+        return None
 
     def _solve(self, x: csr_array, positive: np.ndarray, cost: float) -> tuple[np.ndarray, float]:
         from sklearn import config_context
@@ -75,7 +88,11 @@ class Liblinear(LinearLearner):
 
 @dataclass(eq=False)
 class SVM(Liblinear):
-    """A linear support vector machine with squared hinge loss."""
+    """A linear support vector machine with squared hinge loss.
+
+    Only documents inside the margin shape an SVM, and most negatives lie far outside. So it is
+    trained on the likeliest ones, and again with any others that turn out to be inside.
+    """
 
     title = "SVM"
     default_grid: ClassVar = {"C": [0.3, 1, 3]}
@@ -84,6 +101,29 @@ class SVM(Liblinear):
         from sklearn.svm import LinearSVC
 
         return LinearSVC(**settings)
+
+    def first_rows(self, data: TrainingSet, category: int) -> np.ndarray:
+        """The positives, the negatives most like them, and an even sample of the rest."""
+        terms, sums, totals = data.sums(category)
+        telling = np.zeros(data.x.shape[1], data.x.dtype)
+        telling[terms] = sums * np.abs(sums) / np.maximum(np.abs(totals[terms]), 1e-9)
+        likeness, chosen = data.x @ telling, data.truth[:, category].copy()
+        positives, negatives = data.sizes(category)
+        wanted = min(negatives, FIRST_NEGATIVES + 2 * positives)
+        others = np.flatnonzero(~chosen)
+        chosen[others[np.argsort(-likeness[others], kind="stable")[:wanted]]] = True
+        chosen[others[:: max(1, negatives // wanted)]] = True
+        return np.flatnonzero(chosen)
+
+    def more_rows(
+        self, x: csr_array, rows: np.ndarray, weights: np.ndarray, bias: float
+    ) -> np.ndarray | None:
+        # All positives are in already. LIBLINEAR's own test of optimality has this slack too.
+        inside = x @ weights.astype(x.dtype) + bias + 1
+        inside[rows] = -np.inf
+        if inside.max() <= self.tolerance:
+            return None
+        return np.union1d(rows, np.flatnonzero(inside > 0))
 
 
 @dataclass(eq=False)
@@ -99,7 +139,3 @@ class Logistic(Liblinear):
         from sklearn.linear_model import LogisticRegression
 
         return LogisticRegression(solver="liblinear", **settings)
-
-
-def _scaled(x: csr_array, factors: np.ndarray) -> csr_array:
-    return with_values(x, x.data * factors[x.indices])
