@@ -3,8 +3,6 @@
 usage: python -m benchmarks.run [SUITE ...]
 """
 
-import argparse
-import compileall
 import csv
 import json
 import pickle
@@ -15,11 +13,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import corpora, library, trainers
-from benchmarks.timing import Cost, in_turn, process, row
+from benchmarks.suites import chosen_suites, reuters_setting, run_config
+from benchmarks.timing import ROOT, Cost, in_turn, process, row
 from textcat.datasets import load_reuters
 from textcat.datasets.locate import find_reuters
 
-ROOT = Path(__file__).resolve().parent.parent
+HEADER = """| Work | textcat | Peer | Speed-up | Peak MB, textcat / peer | |
+|:--|--:|--:|--:|--:|:--|"""
 PYTHON = sys.executable
 TEXTCAT = [PYTHON, "-c", "from experiments.cli import main; main()"]
 LEARNERS = ("rocchio", "knn", "naive_bayes", "svm")
@@ -29,16 +29,12 @@ LOAD_AND_PREDICT = (
 )
 
 
-def ours(config, *options):
-    return process(PYTHON, "-m", "experiments.run", config, *options)
-
-
 def main_jobs(folder, dataset):
     """Each shipped config against the peer script. Returns the peer's costs."""
     peers = {}
     for name in LEARNERS:
         peer = process(PYTHON, ROOT / "benchmarks/sklearn_peer.py", folder, name)
-        cost, peers[name] = in_turn(ours(name, "--no-figures", "--set", dataset), peer)
+        cost, peers[name] = in_turn(run_config(name, "--no-figures", "--set", dataset), peer)
         row(f"`run {name} --no-figures`", cost, peers[name])
     return peers
 
@@ -57,20 +53,22 @@ def demo(scratch):
 
 def reuters(scratch):
     folder = find_reuters().resolve()
-    dataset = f"dataset.path={json.dumps(str(folder))}"
+    dataset = reuters_setting()
     peers = main_jobs(folder, dataset)
     row(
         "`run rocchio`, with figures and report",
-        *in_turn(ours("rocchio", "--set", dataset)),
+        *in_turn(run_config("rocchio", "--set", dataset)),
         peers["rocchio"],
     )
     three = Cost(sum(peers[name].seconds for name in LEARNERS[:3]))
     row(
-        "`run lecture`, with figures and report", *in_turn(ours("lecture", "--set", dataset)), three
+        "`run lecture`, with figures and report",
+        *in_turn(run_config("lecture", "--set", dataset)),
+        three,
     )
     nested = ["cross_validation", "--no-figures", "--set", dataset, "--jobs"]
     peer = process(PYTHON, "-m", "benchmarks.sklearn_nested", folder)
-    one, two, peer = in_turn(ours(*nested, 1), ours(*nested, 2), peer)
+    one, two, peer = in_turn(run_config(*nested, 1), run_config(*nested, 2), peer)
     row("`run cross_validation --no-figures`", two, peer)
     row("the same, 2 workers against 1", two, one)
     library.time_library(folder)
@@ -149,18 +147,8 @@ def train_and_predict(scratch):
         row(f"predict, against {tool}", own_costs[1], costs[1])
 
 
-SUITES = {suite.__name__: suite for suite in (demo, reuters, own_data, tenfold, large)}
-
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"default: {' '.join(SUITES)}")
-    chosen = [(name, SUITES[name]) for name in parser.parse_args().suites or SUITES]
     warnings.simplefilter("ignore")
-    # pip compiled the peers' libraries; a checkout needs the same.
-    for package in ("textcat", "experiments"):
-        compileall.compile_dir(ROOT / package, quiet=1)
-    for name, suite in chosen:
-        print(f"\n### {name}\n\n| Work | textcat | Peer | Speed-up | Peak MB, textcat / peer | |")
-        print("|:--|--:|--:|--:|--:|:--|", flush=True)
+    for suite in chosen_suites(__doc__, HEADER, demo, reuters, own_data, tenfold, large):
         with tempfile.TemporaryDirectory() as scratch:
             suite(Path(scratch))

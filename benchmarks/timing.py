@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+ROOT = Path(__file__).resolve().parent.parent
 #: Each side runs up to `ROUNDS` times, stopping once it has used this many seconds.
 ROUNDS, ENOUGH_SECONDS = 5, 25
 
@@ -37,13 +38,12 @@ def process(*command):
                     family = [root, *root.children(recursive=True)]
                     peak = max(peak, sum(each.memory_info().rss for each in family))
 
-        root = str(Path(__file__).resolve().parent.parent)
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
             start = time.perf_counter()
             child = psutil.Popen(
                 list(map(str, command)),
                 cwd=folder,
-                env=os.environ | {"PYTHONPATH": root},
+                env=os.environ | {"PYTHONPATH": str(ROOT)},
                 stdout=output,
                 stderr=subprocess.PIPE,
             )

@@ -124,7 +124,7 @@ class Counter:
         (first, last), shift = span, width.bit_length()
         starts = tokens.starts[first : last + 1]
         narrow = len(starts) << shift < 2**31  # Narrow keys sort twice as fast.
-        row_keys = np.arange(len(starts)).astype(np.int32 if narrow else np.int64) << shift
+        row_keys = np.left_shift(np.arange(len(starts), dtype="i4" if narrow else "i8"), shift)
         rows, words = row_keys[:-1].repeat(starts[1:] - starts[:-1]), slice(starts[0], starts[-1])
         runs: list[tuple[np.ndarray, Any]] = [(rows, words)]
         if self.title_weight != 1:
