@@ -52,15 +52,17 @@ def labelled():
 
 
 def all_stories():
+    """A fifth of these training stories have no topic, so none is forced on a story."""
     for config in ("classics", "ensemble", "embeddings"):
-        score(config, 3, "dataset.labelled_only=false")
+        score(config, 3, "dataset.labelled_only=false", "decisions.at_least_one=false")
 
 
 def other_fields():
-    """The ensemble against the SVM of classics.yaml."""
+    """The ensemble against the plain SVM, and the stacked one of classics.yaml."""
     svm = "learners={svm: {C: [0.5, 1, 2], stack: true}}"
     for field in ("places", "orgs"):
         print(f"| **{field}** | | | | | | |")
+        score("svm", 3, f"dataset.field={field}", "dataset.labelled_only=true")
         score("classics", 3, f"dataset.field={field}", svm)
         score("ensemble", 3, f"dataset.field={field}")
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import stats
+from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -54,12 +55,13 @@ def time_library(folder):
 
 def _time_learner(name, parameter, x, y, queries, y_test):
     peer, values = sklearn_peer.LEARNERS[name]
+    x_peer, queries_peer = csr_matrix(x), csr_matrix(queries)
     middle = values[len(values) // 2]
     learner, grid = LEARNERS[name](**{parameter: middle}), textcat.Grid({parameter: values})
     versus(
         f"{name}: learn and score",
         lambda: learner.learn(x, y).scores(queries),
-        lambda: peer(x, y, queries, [middle]),
+        lambda: peer(x_peer, y, queries_peer, [middle]),
     )
 
     def tune():
@@ -69,7 +71,7 @@ def _time_learner(name, parameter, x, y, queries, y_test):
     versus(
         f"{name}: search the grid",
         tune,
-        lambda: [sklearn_peer.hits(scores, y_test) for scores in peer(x, y, queries, values)],
+        lambda: [sklearn_peer.hits(s, y_test) for s in peer(x_peer, y, queries_peer, values)],
     )
 
 

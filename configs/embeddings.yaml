@@ -23,5 +23,7 @@ learners:
       - kernel_ridge: {ridge: 0.05, embeddings: {model: Xenova/all-MiniLM-L6-v2}}
 
 tuning: {folds: 5, metric: average_precision, per_category: false}
-decisions: {at_least_one: true, min_positives: 20}
+decisions:
+  at_least_one: true          # every story here has a topic; set false with labelled_only: false
+  min_positives: 20
 seed: 0

@@ -22,5 +22,7 @@ learners:
       - logistic: {term_weights: log_ratio, features: {idf: none}}
 
 tuning: {folds: 5, metric: average_precision, per_category: false}
-decisions: {at_least_one: true, min_positives: 20}
+decisions:
+  at_least_one: true          # every story here has a topic; set false with labelled_only: false
+  min_positives: 20
 seed: 0
