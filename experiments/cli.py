@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from textcat import __version__
 from textcat.errors import InputError
+from textcat.parallel import ONE_BLAS_THREAD
 
 COMMANDS = ("run", "compare", "inspect", "init", "train", "evaluate", "predict", "explain")
 MISTAKE, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -22,8 +23,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Set before NumPy loads: the work is spread by our own threads, and these would compete.
-    for library in ("OMP", "OPENBLAS", "MKL"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    os.environ.update(ONE_BLAS_THREAD | os.environ)
     gc.set_threshold(200_000)  # Imports and corpora make many objects, and hardly any garbage.
     args = _parser().parse_args(argv)
     log = logging.getLogger("textcat")

@@ -2,14 +2,20 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
+from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+ONE_BLAS_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+#: A worker process with nothing to do for this long gives its memory back.
+IDLE_SECONDS = 10
+_ONE_POOL = Lock()
 
 
 class Cores(NamedTuple):
@@ -58,12 +64,23 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """`map` on one pool of processes that all threads share."""
-    from loky import get_reusable_executor
+    with _ONE_POOL:
+        pool = _pool(cores().total)
+    try:
+        return list(pool.map(work, items))
+    except BrokenExecutor:
+        _pool.cache_clear()
+        raise MemoryError("a worker process was killed") from None
 
-    one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-    return get_reusable_executor(cores().total, env=one_thread).map(work, items)
+
+@lru_cache(1)
+def _pool(size: int) -> Any:
+    # joblib's own copy of loky: a second copy would break scikit-learn's `n_jobs` in this process.
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(size, timeout=IDLE_SECONDS, env=ONE_BLAS_THREAD)
 
 
 def dealt(
