@@ -79,7 +79,10 @@ def tenfold(scratch):
     for scale in (1, 10):
         print(f"| **{scale} × Reuters, generated** | | | | | |")
         corpora.write_newswire(scratch / str(scale), scale)
-        main_jobs(scratch / str(scale), sgml(scratch / str(scale)))
+        dataset = sgml(scratch / str(scale))
+        peers = main_jobs(scratch / str(scale), dataset)
+    alone = run_config("svm", "--no-figures", "--jobs=1", "--set", dataset)
+    row("`run svm --no-figures --jobs 1`", alone(), peers["svm"])
 
 
 def own_data(scratch):

@@ -10,14 +10,17 @@ from textcat.explanation import Explainer
 from textcat.learners import Rocchio
 from textcat.learners.training_set import TrainingSet
 from textcat.model import Model
-from textcat.training import Examples, Recipe, Trainer, Tuned
+from textcat.training import Examples, Recipe, Trainer
+from textcat.tuning import Choice
 
 ERRORS, WORDS, TOP_TERMS, CONFUSIONS, SNIPPET = 3, 6, 12, 5, 200
 CURVE_SHARES = (0.1, 0.25, 0.5)
 _KINDS = {"false_positives": -1, "false_negatives": 1}
 
 
-def diagnose(model: Model, tuned: Tuned, train: Examples, test: Examples) -> dict[str, Any]:
+def diagnose(
+    model: Model, choices: list[Choice], train: Examples, test: Examples
+) -> dict[str, Any]:
     explainer, texts = Explainer(model, test.documents), test.documents.texts
     decisions = model.decisions.decide(explainer.scores)
 
@@ -40,7 +43,7 @@ def diagnose(model: Model, tuned: Tuned, train: Examples, test: Examples) -> dic
             kind: [error(row, c) for row in rows] for kind, rows in zip(_KINDS, wrong, strict=True)
         }
         categories[name] = {"top_terms": explainer.top_terms(c, TOP_TERMS), **errors}
-    return {"categories": categories, **_profile_sizes(model, tuned, train)}
+    return {"categories": categories, **_profile_sizes(model, choices, train)}
 
 
 def merge(folds: list[dict[str, Any]], arrays: dict[str, np.ndarray]) -> dict[str, Any]:
@@ -73,17 +76,17 @@ def learning_curve(
     for share in CURVE_SHARES:
         sample = train[train.splitter.holdout(share, seed)[0].test]
         if len(sample) >= 10 * (recipe.tuning.folds or 2):
-            model, _ = Trainer(sample, recipe.tuning, seed).fit(recipe, probabilities=False)
+            model = Trainer(sample, recipe.tuning, seed).fit(recipe, probabilities=False)
             points.append(point(model, len(sample)))
     return [*points, point(full, len(train))]
 
 
-def _profile_sizes(model: Model, tuned: Tuned, train: Examples) -> dict[str, Any]:
+def _profile_sizes(model: Model, choices: list[Choice], train: Examples) -> dict[str, Any]:
     """How many terms Rocchio keeps as ρ grows."""
     features, learner = model.scorers[0]
-    if not isinstance(learner, Rocchio) or "rho" not in tuned.choices[0].validation:
+    if not isinstance(learner, Rocchio) or "rho" not in choices[0].validation:
         return {}
-    values = tuned.choices[0].validation["rho"]["values"]
+    values = choices[0].validation["rho"]["values"]
     values = values[:: len(values) // 64 + 1]
     data = TrainingSet(features.transform(train.documents), train.truth)
     sizes = {}

@@ -29,7 +29,7 @@ def run(
     scheduler: str | None = None,
     command: str = "",
 ) -> StoredResults:
-    with parallel.jobs(jobs), open_workers(scheduler) as workers:
+    with parallel.jobs(jobs), open_workers(config, scheduler) as workers:
         corpus = config.load_corpus()
         experiment = prepare(corpus, config.settings)
         log.info("%(name)s: %(train)d training and %(test)d test documents", experiment.dataset)

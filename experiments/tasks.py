@@ -10,7 +10,8 @@ import numpy as np
 from experiments.plan import Group
 from textcat.model import Model
 from textcat.splits import Split
-from textcat.training import Examples, Trainer, Tuned
+from textcat.training import Examples, Trainer
+from textcat.tuning import Choice
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,22 @@ class Piece:
 def perform(examples: Examples, task: Task) -> Iterator[Piece]:
     train, test = examples[task.split.train], examples[task.split.test]
     trainer = Trainer(train, task.group[0].recipe.tuning, task.seed)
-    for index, run in enumerate(task.group):
+    # All validation comes first, so that its vectors are freed before the final ones are made.
+    validated = [
+        trainer.validate(run.recipe, probabilities=(task.diagnose or task.save_model) and not index)
+        for index, run in enumerate(task.group)
+    ]
+    for index, (run, (unfitted, choices)) in enumerate(zip(task.group, validated, strict=True)):
         diagnose, save = task.diagnose and not index, task.save_model and not index
-        model, tuned = trainer.fit(run.recipe, probabilities=diagnose or save)
+        model = trainer.refit(unfitted)
         scores, decisions, _ = model.classify(test.documents)
         arrays = {"scores": scores, "decisions": decisions}
-        notes: dict[str, Any] = {"categories": _categories(model, tuned, train)}
+        notes: dict[str, Any] = {"categories": _categories(model, choices, train)}
         if diagnose:
             from experiments import diagnostics
 
             arrays["probabilities"] = model.probabilities(scores).astype(np.float32)
-            notes["diagnostics"] = diagnostics.diagnose(model, tuned[0], train, test)
+            notes["diagnostics"] = diagnostics.diagnose(model, choices[0], train, test)
             if task.learning_curve and task.fold == 0:
                 curve = diagnostics.learning_curve(run.recipe, model, train, test, task.seed)
                 notes["diagnostics"]["learning_curve"] = curve
@@ -62,24 +68,23 @@ def perform(examples: Examples, task: Task) -> Iterator[Piece]:
         yield Piece(run.name, task.fold, arrays, notes)
 
 
-def _categories(model: Model, tuned: list[Tuned], train: Examples) -> dict[str, dict[str, Any]]:
+def _categories(model: Model, choices: list[list[Choice]], train: Examples) -> dict[str, Any]:
     """How each category was set up. An ensemble's parameters are listed by member."""
-    count = len(model.categories)
-    params = [each.scorer.learner.per_category(count) for each in tuned]
+    params = model.scorers[0].learner.per_category(len(model.categories))
     sizes, thresholds = train.truth.sum(0).tolist(), model.decisions.thresholds_.tolist()
     described = {}
     for c, name in enumerate(model.categories):
-        choice = tuned[0].choices[c]
+        choice = choices[0][c]
         entry = dict(vars(choice), train=sizes[c])
         entry["threshold"] = thresholds[c] if abs(thresholds[c]) < np.inf else None
-        if len(tuned) == 1:
+        if len(choices) == 1:
             entry["params"] = {
                 key: v
-                for key, v in params[0][c].items()
+                for key, v in params[c].items()
                 if key in choice.params or key != "select" or v
             }
         else:
-            searched = [each.choices[c].params.items() for each in tuned]
+            searched = [each[c].params.items() for each in choices]
             entry["params"] = {
                 f"{key} {m + 1}": v for m, items in enumerate(searched) for key, v in items
             }

@@ -1,28 +1,45 @@
-"""Where tasks run: on this machine's cores, or on a Dask cluster. Both call `perform`."""
+"""Where tasks run: on this machine's cores, or on a Dask cluster. All call `perform`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from experiments.config import Config
 from experiments.provenance import code_version
 from experiments.tasks import Piece, Task, perform
 from textcat import parallel
 from textcat.errors import InputError
+from textcat.features import Embedder
 from textcat.training import Examples
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 20
+TASKS_PER_PROCESS = 4
 
 #: Performs the tasks and hands each piece to the last argument as it becomes ready.
 Workers = Callable[[Examples, list[Task], Callable[[Piece], None]], None]
 
 
 @contextmanager
-def open_workers(scheduler: str | None) -> Iterator[Workers]:
-    if scheduler is None:
+def open_workers(config: Config, scheduler: str | None) -> Iterator[Workers]:
+    if scheduler is not None:
+        with _connect(scheduler) as client:
+            yield partial(_on_cluster, client)
+    elif _worth_processes(config):
+        parallel.processes(parallel.cores().total).warm_up(_on_one_core)
+        yield _on_processes
+    else:
         yield _on_threads
-        return
-    with _connect(scheduler) as client:
-        yield lambda examples, tasks, keep: _on_cluster(client, examples, tasks, keep)
+
+
+def _worth_processes(config: Config) -> bool:
+    """Threads start at once and share their data, but often wait for the interpreter lock."""
+    protocol, cores = config.settings["protocol"], parallel.cores().total
+    tasks = len(config.groups) * (protocol["folds"] or 1) * protocol["repeats"]
+    members = [member for group in config.groups for member in group[0].recipe.members]
+    # Each process would embed every text.
+    embeds = any(isinstance(member.features, Embedder) for member in members)
+    return cores > 1 and tasks >= TASKS_PER_PROCESS * cores and not embeds
 
 
 def _on_threads(examples: Examples, tasks: list[Task], keep: Callable[[Piece], None]) -> None:
@@ -33,6 +50,12 @@ def _on_threads(examples: Examples, tasks: list[Task], keep: Callable[[Piece], N
     list(parallel.thread_map(work, tasks))
 
 
+def _on_processes(examples: Examples, tasks: list[Task], keep: Callable[[Piece], None]) -> None:
+    for pieces in parallel.process_map(partial(_on_one_core, examples), tasks):
+        for piece in pieces:
+            keep(piece)
+
+
 def _on_cluster(
     client: Any, examples: Examples, tasks: list[Task], keep: Callable[[Piece], None]
 ) -> None:
@@ -40,7 +63,7 @@ def _on_cluster(
 
     # One copy on each worker, which its tasks share along with the tokens counted from it.
     [shared] = client.scatter([examples], broadcast=True, hash=False)
-    submitted = (client.submit(_remotely, shared, task, pure=False) for task in tasks)
+    submitted = (client.submit(_on_one_core, shared, task, pure=False) for task in tasks)
     for future in as_completed(submitted, loop=client.loop):
         if future.status == "cancelled" or isinstance(future.exception(), KilledWorker):
             raise InputError("the cluster lost its workers or scheduler; run again to resume")
@@ -48,8 +71,8 @@ def _on_cluster(
             keep(piece)
 
 
-def _remotely(examples: Examples, task: Task) -> list[Piece]:
-    with parallel.jobs(1):  # Dask decides how many tasks share a machine.
+def _on_one_core(examples: Examples, task: Task) -> list[Piece]:
+    with parallel.jobs(1):
         return list(perform(examples, task))
 
 

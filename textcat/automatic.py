@@ -68,13 +68,13 @@ def train_corpus(
         name, recipe = choose_recipe(development, recipe, embeddings, seed)
     recipe.check()
     log.info("training %s on %d documents", name, len(development))
-    model = Trainer(development, recipe.tuning, seed).fit(recipe)[0]
+    model = Trainer(development, recipe.tuning, seed).fit(recipe)
     held_out = everything[test].documents, [corpus.labels[row] for row in test]
     estimate = assess(model, *held_out) if len(test) else None
 
     if len(development) < len(examples):
         log.info("training again on all %d documents", len(examples))
         trainer = Trainer(examples, recipe.tuning, seed)
-        model = trainer.fit(recipe)[0] if len(examples) < RETUNE_BELOW else trainer.refit(model)
+        model = trainer.fit(recipe) if len(examples) < RETUNE_BELOW else trainer.refit(model)
     about = {"learner": name, "features": str(recipe.members[0].features), "estimate": estimate}
     return replace(model, about=model.about | about)

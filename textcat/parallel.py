@@ -2,20 +2,22 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache, partial
+from functools import partial
 from threading import Lock
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+if TYPE_CHECKING:
+    from textcat.processes import Processes
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 ONE_BLAS_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-#: A worker process with nothing to do for this long gives its memory back.
-IDLE_SECONDS = 10
 _ONE_POOL = Lock()
+_pools: dict[int, "Processes"] = {}
 
 
 class Cores(NamedTuple):
@@ -54,33 +56,34 @@ def thread_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterato
     total, share = cores()
     threads = min(share, len(items))
     if threads <= 1:
-        yield from map(work, items)
-        return
-    inner = Cores(total, share // threads)
+        return map(work, items)
+    return _on_threads(work, items, threads, Cores(total, share // threads))
+
+
+def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """`map` on one process for each core, this one included. All threads share them."""
+    total = cores().total
+    call = partial(processes(total).call, os.urandom(16), work)
+    return _on_threads(call, items, total, Cores(1, 1))
+
+
+def processes(count: int) -> "Processes":
+    with _ONE_POOL:
+        if count not in _pools or _pools[count].broken:
+            from textcat.processes import Processes
+
+            _pools[count] = Processes(count)
+        return _pools[count]
+
+
+def _on_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int, inner: Cores
+) -> Iterator[Result]:
     pool = ThreadPoolExecutor(threads, initializer=_cores.set, initargs=(inner,))
     try:
         yield from pool.map(work, items)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def process_map(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`map` on one pool of processes that all threads share."""
-    with _ONE_POOL:
-        pool = _pool(cores().total)
-    try:
-        return list(pool.map(work, items))
-    except BrokenExecutor:
-        _pool.cache_clear()
-        raise MemoryError("a worker process was killed") from None
-
-
-@lru_cache(1)
-def _pool(size: int) -> Any:
-    # joblib's own copy of loky: a second copy would break scikit-learn's `n_jobs` in this process.
-    from joblib.externals.loky import ProcessPoolExecutor
-
-    return ProcessPoolExecutor(size, timeout=IDLE_SECONDS, env=ONE_BLAS_THREAD)
 
 
 def dealt(

@@ -1,6 +1,5 @@
 """The lecture's protocol: tune on validation splits, fix thresholds there, then refit."""
 
-import logging
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,8 +20,6 @@ from textcat.model import Model, Scorer
 from textcat.parallel import thread_map
 from textcat.splits import Split, Splitter, join_units
 from textcat.tuning import Choice, Grid, Tuning, search
-
-log = logging.getLogger("textcat")
 
 
 @dataclass(frozen=True)
@@ -150,11 +147,10 @@ class Trainer:
         self.examples, self.tuning = examples, tuning
         self.splits = tuning.splits(examples.splitter, seed)
         self.held_out = examples[np.concatenate([split.test for split in self.splits])]
-        self._latest: dict[str, tuple[str, Any]] = {}
+        self._latest: dict[tuple[str, str], Any] = {}
 
-    def fit(self, recipe: Recipe, probabilities: bool = True) -> tuple[Model, list[Tuned]]:
-        tuned = [self.tune(member) for member in recipe.members]
-        return self.refit(self.assemble(recipe, tuned, probabilities)), tuned
+    def fit(self, recipe: Recipe, probabilities: bool = True) -> Model:
+        return self.refit(self.validate(recipe, probabilities)[0])
 
     def tune(self, member: Member) -> Tuned:
         learner, categories = member.learner, len(self.examples.categories)
@@ -172,8 +168,9 @@ class Trainer:
         scores = np.concatenate(list(thread_map(lambda sweep: sweep.chosen(chosen), sweeps)))
         return Tuned(Scorer(member.features, chosen), choices, scores)
 
-    def assemble(self, recipe: Recipe, tuned: list[Tuned], probabilities: bool = True) -> Model:
-        """Fit all that rests on validation scores. The scorers are still to be fitted."""
+    def validate(self, recipe: Recipe, probabilities: bool) -> tuple[Model, list[list[Choice]]]:
+        """All that rests on validation, and each member's choices. `refit` fits the scorers."""
+        tuned = [self.tune(member) for member in recipe.members]
         examples, held = self.examples, self.held_out
         sizes, members = examples.truth.sum(0), [each.scores for each in tuned]
         decisions = Decisions("top_k") if examples.single_label else replace(recipe.decisions)
@@ -191,7 +188,7 @@ class Trainer:
             model.calibration = Calibration().fit(scores, held.truth, sizes)
             scores = model.calibration.log_odds(scores) if model.calibrated else scores
         decisions.fit(scores, held.truth, sizes / len(examples))
-        return model
+        return model, [each.choices for each in tuned]
 
     def refit(self, model: Model) -> Model:
         """A copy of `model` whose scorers have learnt from the whole training set."""
@@ -211,9 +208,10 @@ class Trainer:
 
         return list(thread_map(vectorize, self.splits))
 
-    def _reuse(self, slot: str, features: Features, compute: Any) -> Any:
-        """Only the latest features are kept, so memory does not grow with the members."""
-        if self._latest.get(slot, [None])[0] != repr(features):
-            self._latest.pop(slot, None)
-            self._latest[slot] = repr(features), compute(features)
-        return self._latest[slot][1]
+    def _reuse(self, stage: str, features: Features, compute: Any) -> Any:
+        """Only the latest vectors are kept, so memory does not grow with the members."""
+        key = stage, repr(features)
+        if key not in self._latest:
+            self._latest.clear()
+            self._latest[key] = compute(features)
+        return self._latest[key]

@@ -37,6 +37,11 @@ def test_a_killed_run_looks_unfinished_and_resumes_to_the_same_bytes(tmp_path, e
     assert stored_files(tmp_path) == expected
 
 
+def test_folds_in_two_processes_give_the_same_bytes(tmp_path, expected):
+    textcat("run", "demo", "--out", tmp_path, *FOLDS, "--jobs", "2")
+    assert stored_files(tmp_path) == expected
+
+
 def test_two_runs_aimed_at_one_folder(tmp_path, expected):
     arguments = [*COMMAND, "run", "demo", "--out", str(tmp_path), *FOLDS]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

@@ -10,6 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from textcat import InputError, Vectorizer
 from textcat.features import Documents, counting, tokenize
+from textcat.features import vectorizer as vectorizing
 from textcat.features.mentions import Names
 from textcat.features.stop_words import stop_list
 
@@ -132,3 +133,24 @@ def test_mentions_need_every_word_of_the_name():
     title, anywhere = Names(["money-supply", "wheat", "???"], "porter").mentions(documents)
     assert title.astype(int).tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 0]]
     assert anywhere.astype(int).tolist() == [[1, 0, 0], [1, 1, 0], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("tf", ["log", "bm25"])
+def test_weighing_in_blocks_changes_nothing(tf, monkeypatch):
+    documents = Documents.of(tickets()[0])[np.arange(100, 10, -1)]
+    whole = Vectorizer(tf=tf, min_df=12).fit_transform(documents)
+    monkeypatch.setattr(vectorizing, "BLOCK_COUNTS", 50)
+    assert np.array_equal(
+        Vectorizer(tf=tf, min_df=12).fit_transform(documents).toarray(), whole.toarray()
+    )
+
+
+def test_counts_of_old_variants_are_dropped_and_made_again():
+    documents = Documents.of(tickets()[0])
+    first = Vectorizer(ngrams=2).fit(documents)
+    before = first.transform(documents).toarray()
+    for weight in range(1, 11):
+        Vectorizer(title_weight=weight).fit(documents)
+    assert documents.memo.get(first._counter, lambda: "dropped") == "dropped"
+    first.forget(documents)
+    assert np.array_equal(first.transform(documents).toarray(), before)

@@ -98,6 +98,7 @@ def test_a_baseline_that_wins_is_named(altered):
         ({"category_set": "r10", "categories": 10, "labelled_only": True}, None),
         ({"category_set": "list"}, None),
         ({"synthetic": True}, None),
+        ({"credit": None}, None),
         ({"split": "modlewis"}, None),
         ({"field": "places"}, None),
     ],

@@ -15,24 +15,35 @@ Value = TypeVar("Value")
 class Memo:
     """Values computed once, even when several threads ask together."""
 
-    def __init__(self) -> None:
-        self._values: dict[Hashable, Any] = {}
+    def __init__(self, values: dict[Hashable, Any] | None = None) -> None:
+        self._values = values or {}
         self._locks: dict[Hashable, Any] = {}
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         with self._locks.setdefault(key, Lock()):
-            if key not in self._values:
-                self._values[key] = compute()
-            return self._values[key]
+            try:
+                return self._values[key]
+            except KeyError:
+                pass
+            value = self._values[key] = compute()
+            return value
 
     def discard(self, key: Hashable) -> None:
         self._values.pop(key, None)
 
+    def keep_latest(self, kind: type, count: int) -> None:
+        """Discard all but the latest `count` values whose key is a `kind`."""
+        for key in [key for key in self._values.copy() if isinstance(key, kind)][:-count]:
+            self.discard(key)
+
     def clear(self) -> None:
         self._values = {}
 
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return Memo, ()
+    def __reduce__(self) -> tuple[type, tuple[dict[Hashable, Any]]]:
+        # Only tokens are quicker to send to another process than to work out again.
+        return Memo, (
+            {key: value for key, value in self._values.copy().items() if key == "tokens"},
+        )
 
 
 class Documents:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from textcat.features.ragged import number_lists, offsets
+from textcat.features.ragged import Lists, offsets
 from textcat.parallel import thread_map
 
 #: Texts are cut in blocks of about this many characters.
@@ -83,8 +83,14 @@ def _tokenize_block(texts: Sequence[str]) -> Tokens:
     starts, bodies = begins.searchsorted(first_bytes), begins.searchsorted(title_ends)
     if letters.isascii():
         return Tokens(words, stream, starts, bodies)
-    words, parts = number_lists([_words(piece.encode("latin-1").decode()) for piece in words])
-    stream, lengths = parts.expand(stream)
+    sizes, pieces, words = np.ones(len(words), np.int32), words, []
+    for number, piece in enumerate(pieces):
+        if piece.isascii():
+            words.append(piece)
+        else:
+            words += (found := _words(piece))
+            sizes[number] = len(found)
+    stream, lengths = Lists(np.arange(len(words)), offsets(sizes)).expand(stream)
     moved = offsets(lengths).astype(np.intp)
     return Tokens(words, stream, moved[starts], moved[bodies])
 
@@ -113,10 +119,10 @@ def _find_repeats(
     return models, own.take(model)
 
 
-def _words(piece: str) -> list[str]:
-    if piece.isascii():
-        return [piece]
+def _words(encoded: str) -> list[str]:
+    """The words of a piece that has a character for each of its UTF-8 bytes."""
     invisible, word, letter = _patterns()
+    piece = encoded.encode("latin-1").decode()
     piece = unicodedata.normalize("NFKC", invisible.sub("", piece)).casefold()
     found = []
     for spaceless, other in word.findall(unicodedata.normalize("NFKC", piece)):

@@ -1,13 +1,13 @@
 """Texts to TF-IDF vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, repeat
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from textcat.errors import InputError
 from textcat.estimator import Estimator
@@ -17,6 +17,11 @@ from textcat.features.stemming import STEMMERS
 from textcat.features.stop_words import stop_list
 from textcat.features.weighting import IDF, TF, row_sums, unit_length
 from textcat.settings import setting
+
+#: Counts are weighed about this many at a time, to bound the working arrays.
+BLOCK_COUNTS = 1_000_000
+#: How many earlier ways of counting a collection are kept for reuse. A sweep may try hundreds.
+KEPT_COUNTS = 6
 
 
 @dataclass(eq=False)
@@ -45,15 +50,17 @@ class Vectorizer(Estimator):
         for derived in ("terms_", "_vocabulary", "_counter"):
             vars(self).pop(derived, None)
         counts, self._terms = self._count(documents)
-        df = np.bincount(counts.indices, minlength=counts.shape[1])
+        df = np.zeros(counts.shape[1], int)
+        for block in _blocks(counts, documents):
+            df += np.bincount(block.indices, minlength=len(df))
         self._kept = np.flatnonzero(df >= self.min_df)
         if not len(self._kept):
-            raise InputError(f"no terms are left: {self._why_empty(documents, counts.nnz)}")
+            raise InputError(f"no terms are left: {self._why_empty(documents, df.any())}")
         self._columns = np.full(len(df), -1, np.int32)
         self._columns[self._kept] = np.arange(len(self._kept))
         self.idf_ = IDF[self.idf](df[self._kept], len(documents)).astype(np.float32)
         if self.tf == "bm25":
-            words = counts.data[self._columns[counts.indices] >= 0].sum(dtype=float)
+            words = documents.take(counts @ (self._columns >= 0).astype(float)).sum()
             self.mean_length_ = float(words / len(documents))
         return self
 
@@ -63,21 +70,15 @@ class Vectorizer(Estimator):
             from sklearn.exceptions import NotFittedError
 
             raise NotFittedError("this Vectorizer is not fitted yet; call fit first")
-        counts, terms = self._count(Documents.of(texts))
+        documents = Documents.of(texts)
+        counts, terms = self._count(documents)
         if terms is getattr(self, "_terms", None):
             column_of = self._columns
         else:
             names = terms.names()
             column_of = np.fromiter(map(self._vocabulary.get, names, repeat(-1)), np.int32)
-        columns = column_of.take(counts.indices)
-        known = (columns >= 0).nonzero()[0]
-        tf, columns = counts.data.take(known), columns.take(known)
-        starts = known.searchsorted(counts.indptr).astype(np.int32)
-        length = row_sums(tf, starts) / self.mean_length_ if self.tf == "bm25" else tf
-        weights = TF[self.tf](tf, length) * self.idf_.take(columns)
-        if self.normalize:
-            weights = unit_length(weights, starts)
-        return csr_array((weights, columns, starts), (counts.shape[0], len(self.idf_)))
+        blocks = [self._weigh(block, column_of) for block in _blocks(counts, documents)]
+        return blocks[0] if len(blocks) == 1 else vstack(blocks, "csr")
 
     def fit_transform(self, texts: Texts, y: object = None) -> csr_array:
         documents = Documents.of(texts)
@@ -109,11 +110,26 @@ class Vectorizer(Estimator):
         )
 
     def _count(self, documents: Documents) -> Counts:
-        counter = self._counter
-        matrix, terms = documents.memo.get(counter, lambda: counter.count(documents.all_tokens()))
-        return Counts(documents.take(matrix), terms)
+        """Of the whole collection that `documents` are part of."""
 
-    def _why_empty(self, documents: Documents, counted: int) -> str:
+        def count_all() -> Counts:
+            documents.memo.keep_latest(Counter, KEPT_COUNTS)
+            return self._counter.count(documents.all_tokens())
+
+        return documents.memo.get(self._counter, count_all)
+
+    def _weigh(self, counts: csr_array, column_of: np.ndarray) -> csr_array:
+        columns = column_of.take(counts.indices)
+        known = (columns >= 0).nonzero()[0]
+        tf, columns = counts.data.take(known), columns.take(known)
+        starts = known.searchsorted(counts.indptr).astype(np.int32)
+        length = row_sums(tf, starts) / self.mean_length_ if self.tf == "bm25" else tf
+        weights = TF[self.tf](tf, length) * self.idf_.take(columns)
+        if self.normalize:
+            weights = unit_length(weights, starts)
+        return csr_array((weights, columns, starts), (counts.shape[0], len(self.idf_)))
+
+    def _why_empty(self, documents: Documents, counted: object) -> str:
         if counted:
             return f"min_df = {self.min_df} removed every term"
         if not documents.lengths().any():
@@ -134,3 +150,14 @@ class Vectorizer(Estimator):
             transformer_tags=TransformerTags(preserves_dtype=[]),
             input_tags=InputTags(two_d_array=False, string=True),
         )
+
+
+def _blocks(counts: csr_array, documents: Documents) -> Iterator[csr_array]:
+    """The rows of `documents`, from the counts of their collection."""
+    if counts.nnz <= BLOCK_COUNTS:
+        yield documents.take(counts)
+        return
+    rows = documents.take(np.arange(counts.shape[0]))
+    step = max(1, counts.shape[0] * BLOCK_COUNTS // counts.nnz)
+    for start in range(0, len(rows) or 1, step):
+        yield counts[rows[start : start + step]]
