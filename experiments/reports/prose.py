@@ -112,19 +112,22 @@ def _effect(stored: StoredResults, comparison: dict[str, Any]) -> str:
         subject = f"going from “{before['variant_label']}” to “{after['variant_label']}”"
 
     tests = {key: comparison["measures"][key] for key in HEADLINE}
-    real = {key: test for key, test in tests.items() if test["p_holm"] < SIGNIFICANCE_LEVEL}
-    gains = {sign * test["difference"] > 0 for test in real.values()}
-    if not gains:
+    real = {key for key, test in tests.items() if test["p_holm"] < SIGNIFICANCE_LEVEL}
+    # The tests resample test documents only, so the luck of one validation sample's thresholds can
+    # pass them. A real change in quality moves the ranking the same way.
+    gains = {sign * test["difference"] > 0 for test in tests.values() if test["difference"]}
+    if not real:
         outcome = "makes no detectable difference"
     elif len(gains) == 1:
         outcome = "helps" if gains.pop() else "hurts"
     else:
-        outcome = "helps on some measures and hurts on others"
+        outcome = "has no consistent effect"
     evidence = ", ".join(
-        f"{HEADLINE[key]} {percent(sign * test['difference'], SIGNED)}"
-        for key, test in (real or tests).items()
+        f"{HEADLINE[key]} {percent(sign * test['difference'], SIGNED)}" + "*" * (key in real)
+        for key, test in tests.items()
     )
+    passed = "* marks" if real else "none has"
     return (
         f"{after['label']}: {subject} {outcome} ({evidence}; "
-        f"{len(real)} of {len(tests)} measures at Holm-corrected p < {SIGNIFICANCE_LEVEL})."
+        f"{passed} Holm-corrected p < {SIGNIFICANCE_LEVEL})."
     )

@@ -66,12 +66,13 @@ def test_decision_measures_agree_with_sklearn(case, average, beta):
 @given(cases())
 def test_average_precision_and_curves_agree_with_sklearn(case):
     truth, scores, _ = case
-    expected = each_category(metrics.average_precision_score, truth, scores)
+    wide = scores.astype(float)  # scikit-learn would answer in the scores' own precision.
+    expected = each_category(metrics.average_precision_score, truth, wide)
     close(ev.average_precision(truth, scores), expected)
     close(ev.average_precision(truth, scores, average="macro"), np.nanmean(expected))
-    micro = metrics.average_precision_score(truth, scores, average="micro")
+    micro = metrics.average_precision_score(truth, wide, average="micro")
     close(ev.average_precision(truth, scores, average="micro"), micro)
-    precision, recall, _ = metrics.precision_recall_curve(truth[:, 0], scores[:, 0])
+    precision, recall, _ = metrics.precision_recall_curve(truth[:, 0], wide[:, 0])
     close(ev.precision_recall_curve(truth[:, 0], scores[:, 0]), [precision[-2::-1], recall[-2::-1]])
 
 

@@ -60,10 +60,11 @@ def test_labels_outside_the_label_set_are_reported(altered):
 @pytest.mark.parametrize(
     ("gains", "p_holm", "expected"),
     [
-        ((0.02, 0.02), 0.01, "helps (micro F1 +2.0, macro F1 +2.0; 2 of 4"),
-        ((-0.02, -0.01), 0.01, "hurts (micro F1 -2.0, macro F1 -1.0; 2 of 4"),
-        ((0.02, -0.02), 0.01, "helps on some measures and hurts on others"),
-        ((0.02, 0.02), 0.06, "makes no detectable difference"),
+        ((1, 2, 0, 2), 0.01, "helps (micro BEP +1.0, micro F1 +2.0*, macro BEP +0.0, macro F1"),
+        ((-1, -2, -1, -1), 0.01, "hurts (micro BEP -1.0, micro F1 -2.0*, macro BEP -1.0"),
+        ((1, 2, 1, -2), 0.01, "has no consistent effect"),
+        ((-1, 2, 1, 2), 0.01, "has no consistent effect"),
+        ((1, 2, 1, 2), 0.06, "makes no detectable difference"),
     ],
 )
 def test_the_verdict_follows_the_corrected_tests(altered, stemmed_first, gains, p_holm, expected):
@@ -71,11 +72,11 @@ def test_the_verdict_follows_the_corrected_tests(altered, stemmed_first, gains, 
     altered.results["comparisons"] = [comparison]
     if stemmed_first:
         comparison["a"], comparison["b"] = comparison["b"], comparison["a"]
-    for test in comparison["measures"].values():
-        test.update(p=0.01, p_holm=0.5)
-    for key, gain in zip(("micro_f1", "macro_f1"), gains, strict=True):
+    for key, gain in zip(prose.HEADLINE, gains, strict=True):
         comparison["measures"][key].update(
-            difference=-gain if stemmed_first else gain, p_holm=p_holm
+            difference=gain / (-100 if stemmed_first else 100),
+            p=0.01,
+            p_holm=p_holm if "f1" in key else 0.5,
         )
     assert f"stemming (porter) {expected}" in prose.verdict(altered)[-1]
 

@@ -77,6 +77,8 @@ class Liblinear(LinearLearner):
         with _ONE_FIT, checked, warnings.catch_warnings():
             # An extreme C that has not converged is judged on validation like any other.
             warnings.simplefilter("ignore", ConvergenceWarning)
+            # Users cannot act on these; pyproject.toml keeps to releases that have the solver.
+            warnings.simplefilter("ignore", FutureWarning)
             solver.fit(x, positive)
         return solver.coef_[0], solver.intercept_[0]
 
