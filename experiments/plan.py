@@ -41,7 +41,8 @@ def plan(settings: dict[str, Any]) -> list[Group]:
         raise InputError(f"this config makes {runs:,} runs; the limit is {MAX_RUNS:,}")
     groups = []
     for learner, section in settings["learners"].items():
-        for values in product(*varied.values()):
+        own = section.get("features", {})
+        for values in product(*([own[key]] if key in own else varied[key] for key in varied)):
             variant = dict(zip(varied, values, strict=True))
             shown = {key: _shown(value, varied[key]) for key, value in variant.items()}
             groups.append(_group(learner, section, settings, variant, shown))
@@ -89,10 +90,11 @@ def _group(
     if learner == "ensemble":
         return [planned(recipe, "", "Ensemble", tuned=True)]
     title = first.learner.title + ", stacked" * recipe.stack
-    if not first.grid.values:
-        return [planned(recipe, "", title, tuned=False)]
-    searched = " and ".join(map(symbol, first.grid.values))
-    group = [planned(recipe, "tuned", f"{title}, tuned {searched}", tuned=True)]
+    if searched := ", ".join(map(symbol, first.grid.values)):
+        label = f"{title}, tuned {' and '.join(searched.rsplit(', ', 1))}"
+        group = [planned(recipe, "tuned", label, tuned=True)]
+    else:
+        group = [planned(recipe, "", title, tuned=False)]
     for name, values in section.get("fixed", {}).items():
         for value in values:
             member = Member(replace(first.learner, **{name: value}), first.features)
@@ -126,4 +128,4 @@ def _vectorizer(features: dict[str, Any]) -> Vectorizer:
 
 def _shown(value: Any, among: list[Any]) -> Any:
     """A stop list goes by its place among the variants."""
-    return f"list{among.index(value) + 1}" if isinstance(value, dict) else value
+    return f"list{[*among, value].index(value) + 1}" if isinstance(value, dict) else value

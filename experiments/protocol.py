@@ -74,16 +74,19 @@ def prepare(corpus: Corpus, settings: dict[str, Any]) -> Experiment:
         raise InputError("no test document has a label that occurs in training")
 
     first = splits[0]
+    # Each document still gets one label, but a test document with two has no one true class.
+    single_label = examples.single_label and bool(examples.truth[tested].sum(1).max() == 1)
     dataset = {
         "label_set": "labels of the training documents" if kind == "fixed" else "all labels",
         **corpus.about,
         "train": len(first.train),
         "test": len(tested) if kind == "cross_validation" else len(first.test),
         "categories": len(examples.categories),
-        "single_label": examples.single_label,
+        "single_label": single_label,
         "unseen_labels": unseen_labels((corpus.labels[row] for row in tested), examples.categories),
     }
-    if examples.single_label:
+    if single_label:
         classes = np.array([names[0] if names else "" for names in corpus.labels])
         dataset["majority"] = majority_baseline(classes[first.train], classes[tested])
-    return Experiment(examples, splits, dataset, {"kind": kind, "folds": len(splits)})
+    described = {"kind": kind, "folds": len(splits), "by_date": by_date}
+    return Experiment(examples, splits, dataset, described)

@@ -77,15 +77,8 @@ class Collector:
 
     def _measure(self, arrays: dict[str, np.ndarray], rows: Any, name: str) -> dict[str, Any]:
         truth, scores, decisions = (arrays[key][rows] for key in ("truth", "scores", "decisions"))
-        examples = self.experiment.examples
-        return evaluate(
-            truth,
-            scores,
-            decisions,
-            examples.categories,
-            single_label=examples.single_label,
-            name=name,
-        )
+        names, single = self.experiment.examples.categories, self.experiment.dataset["single_label"]
+        return evaluate(truth, scores, decisions, names, single_label=single, name=name)
 
     def _comparisons(self, headers: list[dict[str, Any]]) -> list[dict[str, Any]]:
         """Each variant against the first, and each learner against the others."""

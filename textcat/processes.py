@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
@@ -40,7 +41,7 @@ class Processes:
 
     def warm_up(self, work: Callable[..., Any]) -> None:
         """Start the helpers, and have one import `work`, while the caller prepares the items."""
-        self._helpers.submit(callable, work)
+        self._submit(callable, work)
 
     def call(self, key: object, work: Callable[[Item], Result], item: Item) -> Result:
         """`work(item)` in the first place that is free. `key` stands for `work`, which may hold
@@ -49,13 +50,23 @@ class Processes:
         try:
             if here:
                 return work(item)
-            results = self._helpers.submit(_help, key, None, item).result()
-            return (results or self._helpers.submit(_help, key, work, item).result())[0]
+            results = self._submit(_help, key, None, item).result()
+            return (results or self._submit(_help, key, work, item).result())[0]
         except BrokenExecutor:
             self.broken = True
             raise MemoryError("a helper process was killed") from None
         finally:
             self._free.put(here)
+
+    def _submit(self, *call: Any) -> Any:
+        if sys.platform == "win32":
+            return self._helpers.submit(*call)
+        # Helpers start here and inherit the mask, so an early Ctrl-C cannot break their imports.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return self._helpers.submit(*call)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _help(key: object, work: Callable[[Item], Result] | None, item: Item) -> list[Result]:

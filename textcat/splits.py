@@ -1,6 +1,7 @@
 """Hold-out and N-fold splits: multi-label stratified or in date order, with groups kept whole."""
 
 import heapq
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,22 +34,32 @@ class Splitter:
         return Splitter(self.truth[rows], self.units[rows], dates)
 
     def holdout(self, share: float, seed: int = 0, repeats: int = 1) -> list[Split]:
-        if self.dates is not None and repeats > 1:
-            raise InputError("a hold-out in date order is always the same; use folds, not repeats")
-        random = np.random.default_rng(seed)
-        drawn = [self._parts([1 - share, share], random) for _ in range(repeats)]
-        return [Split(np.flatnonzero(parts == 0), np.flatnonzero(parts == 1)) for parts in drawn]
+        drawn = self._draw([1 - share, share], seed, repeats)
+        return [self._split(parts == 0, parts == 1) for parts in drawn]
 
     def folds(self, count: int, seed: int = 0, repeats: int = 1) -> list[Split]:
-        random = np.random.default_rng(seed)
         if self.dates is not None:
             # The earliest part has nothing before it to learn from, so it is never tested.
-            parts = self._parts([1 / (count + 1)] * (count + 1), random)
-            sides = [(parts < part, parts == part) for part in range(1, count + 1)]
-        else:
-            drawn = [self._parts([1 / count] * count, random) for _ in range(repeats)]
-            sides = [(parts != part, parts == part) for parts in drawn for part in range(count)]
-        return [Split(np.flatnonzero(train), np.flatnonzero(test)) for train, test in sides]
+            [parts] = self._draw([1 / (count + 1)] * (count + 1), seed, repeats)
+            return [self._split(parts < part, parts == part) for part in range(1, count + 1)]
+        drawn = self._draw([1 / count] * count, seed, repeats)
+        return [self._split(parts != n, parts == n) for parts in drawn for n in range(count)]
+
+    def _draw(self, shares: Sequence[float], seed: int, repeats: int) -> list[np.ndarray]:
+        if self.dates is not None and repeats > 1:
+            raise InputError("splits in date order are always the same, so they take no `repeats`")
+        random = np.random.default_rng(seed)
+        return [self._parts(shares, random) for _ in range(repeats)]
+
+    def _split(self, train: np.ndarray, test: np.ndarray) -> Split:
+        if self.dates is not None and (late := train & (self.dates > self.dates[test].min())).any():
+            train = train & ~late
+            warnings.warn(
+                "some groups or repeated texts go on after a split's test documents begin; their "
+                "later rows are left out of that split",
+                stacklevel=1,
+            )
+        return Split(np.flatnonzero(train), np.flatnonzero(test))
 
     def _parts(self, shares: Sequence[float], random: np.random.Generator) -> np.ndarray:
         _, unit, sizes = np.unique(self.units, return_inverse=True, return_counts=True)

@@ -57,22 +57,28 @@ def describe_data(stored: StoredResults) -> list[str]:
     details = [data[key] for key in ("split", "field") if data.get(key)]
     details += ["labelled stories only"] if data.get("labelled_only") else []
     name = data["name"] + (f" ({', '.join(details)})" if details else "")
+    asked = stored.results["config"]["protocol"]
     scheme = {
         "fixed": "fixed split",
-        "holdout": "hold-out" + f" repeated {protocol['folds']} times" * (protocol["folds"] > 1),
-        "cross_validation": f"{protocol['folds']}-fold cross-validation",
+        "holdout": "hold-out",
+        "cross_validation": f"{protocol['folds'] // asked['repeats']}-fold cross-validation",
     }[protocol["kind"]]
+    scheme += f" repeated {asked['repeats']} times" * (asked["repeats"] > 1)
+    scheme += " in date order" if protocol.get("by_date") and protocol["kind"] != "fixed" else ""
+    training = "training" + " (in the first fold)" * (protocol["kind"] == "cross_validation")
     lines = [
-        f"Data: {name}, {scheme}, {data['train']:,} training and {data['test']:,} test documents, "
-        f"{data['categories']:,} categories. Label set: {data['label_set']}."
+        f"Data: {name}, {scheme}, {data['train']:,} {training} and {data['test']:,} test "
+        f"documents, {data['categories']:,} categories. Label set: {data['label_set']}."
     ]
+    if asked["development"]:
+        lines.append("This is a development run: the data's own test set is left out.")
     if data.get("synthetic"):
         lines.append("The data is synthetic: these figures say nothing about real text.")
     if unseen := sorted(data["unseen_labels"].items(), key=lambda item: -item[1]):
         listed = [f"{label} ({count})" for label, count in unseen[:_LABELS_LISTED]]
         more = len(unseen) - len(listed)
         lines.append(
-            f"Test labels outside that set are not scored: {', '.join(listed)}"
+            f"Test labels outside that set, which no run can give: {', '.join(listed)}"
             + (f" and {more} more (see the unseen-labels table)." if more else ".")
         )
     return lines

@@ -11,6 +11,7 @@ from sklearn.metrics import f1_score
 import textcat
 from experiments.config import load_config
 from experiments.protocol import prepare
+from experiments.reports.prose import describe_data
 from experiments.runner import run
 from textcat.datasets import load_demo
 
@@ -176,6 +177,28 @@ def test_a_label_found_only_in_the_test_set_is_reported(tmp_path):
     )
     assert stored.results["dataset"]["unseen_labels"] == {"zoo": 1}
     assert stored.runs["rocchio-none-tuned"]["single_label"]["accuracy"] == 0.5
+
+
+def test_a_test_document_with_two_labels_only_turns_off_single_label_measures(tmp_path):
+    test = write_csv(tmp_path / "t.csv", ["invoice", "locked"], [["billing", "login"], ["login"]])
+    config = own_data(tmp_path, *tickets(40), f"dataset.test={test}")
+    result = run(config, tmp_path / "o").runs["rocchio-none-tuned"]
+    assert result["micro"]["recall"] == pytest.approx(2 / 3)
+    assert "single_label" not in result
+
+
+def test_baselines_need_no_search_and_a_learners_own_stemmer_makes_one_variant(tmp_path):
+    learner = "learners.rocchio={rho: 4, fixed: {rho: [1]}, features: {stemmer: porter}}"
+    stored = run_demo(tmp_path, learner, figures=True)
+    assert list(stored.runs) == ["rocchio-porter-rho1", "rocchio-porter"]
+    assert [each["name"] for each in stored.main_runs] == ["rocchio-porter"]
+
+
+def test_the_protocol_is_described_in_full(tmp_path):
+    stored = run_demo(tmp_path, "protocol={development: true, folds: 2, repeats: 3}")
+    data, development, *_ = describe_data(stored)
+    assert "2-fold cross-validation repeated 3 times" in data
+    assert "test set is left out" in development
 
 
 def test_a_config_saves_models_that_give_the_stored_scores(tmp_path):

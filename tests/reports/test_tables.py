@@ -51,7 +51,7 @@ def test_the_summaries_fit_the_terminal_and_hold_the_verdict(demo):
 
 def test_labels_outside_the_label_set_are_reported(altered):
     altered.results["dataset"]["unseen_labels"] = {f"label{n}": n for n in range(1, 13)}
-    assert "not scored: label12 (12), label11 (11)," in prose.describe_data(altered)[-1]
+    assert "can give: label12 (12), label11 (11)," in prose.describe_data(altered)[-1]
     assert "and 2 more" in prose.describe_data(altered)[-1]
     assert len(categories.unseen_labels(altered)[0].rows) == 12
 

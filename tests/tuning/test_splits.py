@@ -59,6 +59,16 @@ def test_date_order_always_tests_on_later_documents():
     assert all(dates[train].max() < dates[test].min() for train, test in splits)
 
 
+def test_date_order_leaves_out_the_later_rows_of_a_training_group():
+    units = np.array([0, 1, 2, 3, 4, 5, 6, 7, 8, 0])
+    splitter = Splitter(np.ones((10, 1), bool), units, np.arange(10))
+    with pytest.warns(UserWarning, match="left out"):
+        [(train, test)] = splitter.holdout(0.3)
+    assert (train.tolist(), test.tolist()) == ([0, 1, 2, 3, 4, 5], [6, 7, 8])
+    with pytest.raises(InputError, match="no `repeats`"):
+        splitter.folds(2, repeats=2)
+
+
 def test_a_duplicate_joins_two_groups():
     units = join_units(np.array([0, 1, 1, 2, 3]), ["a", "a", "b", "b", "c"])
     assert len(set(units[:4])) == 1

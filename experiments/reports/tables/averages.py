@@ -86,7 +86,8 @@ def fold_means(stored: StoredResults) -> list[Table]:
     ]
     title = f"Mean ± standard deviation over {stored.results['protocol']['folds']} folds (%)"
     groups = [("", list(HEADLINE.values()))]
-    return [Table("fold-means", title, ["Run"], groups, rows)] if rows else []
+    note = "A category that a fold lacks has F1 0 there, which lowers that fold's macro F1."
+    return [Table("fold-means", title, ["Run"], groups, rows, [note])] if rows else []
 
 
 def _mean_and_deviation(folds: dict, key: str) -> Marked:

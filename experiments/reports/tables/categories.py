@@ -100,6 +100,6 @@ def confusion_table(name: str, title: str, classes: list[str], matrix: np.ndarra
 def unseen_labels(stored: StoredResults) -> list[Table]:
     unseen = stored.results["dataset"]["unseen_labels"]
     rows = [[label, str(count)] for label, count in unseen.items()]
-    title = "Test labels outside the label set, which are not scored"
+    title = "Test labels outside the label set, which no run can give"
     groups = [("", ["test documents"])]
     return [Table("unseen-labels", title, ["Label"], groups, rows)] if rows else []
