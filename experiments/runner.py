@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from experiments.columns import remembered
 from experiments.config import Config
 from experiments.folder import RunFolder
 from experiments.protocol import Experiment, prepare
@@ -66,8 +67,9 @@ def _perform_unfinished(
 ) -> None:
     settings = config.settings
     wanted = settings["seed"], figures, settings["learning_curve"], settings["save_models"]
+    columns = {} if "name" in settings["dataset"] else remembered(settings["dataset"])
     every = [
-        Task(group, fold, split, *wanted)
+        Task(group, fold, split, *wanted, columns)
         for fold, split in enumerate(experiment.splits)
         for group in config.groups
     ]

@@ -23,6 +23,8 @@ class Task:
     diagnose: bool
     learning_curve: bool
     save_model: bool
+    #: How the data file was read, for a saved model to remember.
+    columns: dict[str, Any]
 
 
 @dataclass
@@ -62,7 +64,7 @@ def perform(examples: Examples, task: Task) -> Iterator[Piece]:
         if save:
             from textcat.model_file import write
 
-            model.about["learner"] = run.header["learner"]
+            model.about |= {"learner": run.header["learner"], "columns": task.columns}
             write(model, file := io.BytesIO())
             arrays["model"] = np.frombuffer(file.getbuffer(), np.uint8)
         yield Piece(run.name, task.fold, arrays, notes)

@@ -12,6 +12,7 @@ from helpers import ROOT, tickets
 import textcat
 from experiments.stored import StoredResults
 from textcat import InputError, Member, Recipe
+from textcat.assessment import assess
 from textcat.learners import LEARNERS
 
 FIXTURES = ROOT / "tests/fixtures/format1"
@@ -186,3 +187,39 @@ def test_a_format_1_run_folder_still_opens_and_reports(tmp_path):
         )
         assert figures["micro"] == pytest.approx(run["micro"])
         assert run["label"] in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.filterwarnings("ignore:.*fewer than")
+@pytest.mark.parametrize("learner", ["auto", "ensemble"])
+@pytest.mark.parametrize("with_two", [0, 15])
+def test_classes_with_one_example_are_still_predicted(learner, with_two):
+    names = [f"c{n}" for n in [*range(60), *range(with_two)]]
+    texts = [f"about {name}x and {name}y number{row}" for row, name in enumerate(names)]
+    model = textcat.train(texts, names, learner)
+    assert model.predict([f"{name}y {name}x" for name in names]) == names
+
+
+def test_labels_are_cleaned_as_in_a_file():
+    texts = ["a b", "a c", "d e", "d f"]
+    model = textcat.train(texts, [["é "], ["e\u0301", ""], [b"x"], ["x"]])
+    assert model.categories == ["x", "é"]
+    with pytest.raises(InputError, match="0/1 matrix"):
+        textcat.train(texts, [[1, 0], [1, 0], [0, 1], [0, 1]])
+    with pytest.warns(UserWarning, match="differ only in case"):
+        textcat.train(texts, ["x", "X", "y", "y"])
+    with pytest.warns(UserWarning, match="counts as one label"):
+        textcat.train(texts, ["x", "x|y", "y", "y"])
+
+
+@pytest.mark.parametrize(("values", "spelt"), [((True, False), "true false"), ((1.0, 2.0), "1 2")])
+def test_typed_labels_match_their_spelling_in_a_file(values, spelt):
+    model = textcat.train(["a b", "d e", "a c", "d f"], values * 2)
+    assert assess(model, ["a", "d"], [[name] for name in spelt.split()])["micro"]["f1"] == 1
+
+
+def test_saving_again_keeps_a_file_private(tmp_path):
+    path = tmp_path / "m"
+    path.touch(0o600)
+    before = path.stat().st_mode
+    textcat.train(["a", "b"], ["x", "y"]).save(path)
+    assert path.stat().st_mode == before

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from textcat.datasets.corpus import label_matrix, unseen_labels
+from textcat.datasets.files.cells import as_text
 from textcat.evaluation import evaluate
 from textcat.evaluation.significance import Bootstrap
 from textcat.features import Texts
@@ -14,8 +15,10 @@ from textcat.model import Model
 
 def assess(model: Model, texts: Texts, labels: Sequence[Sequence[Any]]) -> dict[str, Any]:
     """`evaluate`'s figures, with `documents`, `intervals` and `unseen_labels`."""
+    # Spelt as in a data file, where the label 1.0 is "1" and True is "true" or "True".
     names = [str(name) for name in model.categories]
-    labels = [[str(name) for name in each] for each in labels]
+    spelt = dict(zip(map(as_text, model.categories), names, strict=True)) | {n: n for n in names}
+    labels = [[spelt.get(str(name), str(name)) for name in each] for each in labels]
     truth = label_matrix(labels, names)
     scores, decisions, _ = model.classify(texts)
     single_label = model.single_label and all(len(each) == 1 for each in labels)

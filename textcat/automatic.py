@@ -1,6 +1,8 @@
 """`train`: from labelled texts to a model, with every choice made on held-out documents."""
 
 import logging
+import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -11,9 +13,11 @@ from textcat import parallel
 from textcat.assessment import assess
 from textcat.datasets.columns import corpus_of
 from textcat.datasets.corpus import Corpus
+from textcat.datasets.inspection import similar_labels
 from textcat.features import Texts
 from textcat.model import Model
 from textcat.recipe_choice import choose_recipe, distinct
+from textcat.settings import Allowed
 from textcat.training import Examples, Recipe, Trainer
 
 log = logging.getLogger("textcat")
@@ -39,6 +43,7 @@ def train(
     `learner` is a name, or a `Recipe` to follow as it stands. Documents of one group stay on one
     side of every split. `model.about["estimate"]` holds the figures on held-out documents.
     """
+    Allowed(int, 0, 2**32 - 1).check("seed", seed)
     corpus, single_label = corpus_of(texts, labels, ids, groups)
     with parallel.jobs():
         return train_corpus(corpus, learner, embeddings, single_label, seed)
@@ -57,6 +62,7 @@ def train_corpus(
     everything = Examples.of(corpus, rows, single_label, by_date=corpus.dates is not None)
     examples = everything[rows]
     examples.warn_of_rare(5)
+    _warn_of_slips([str(name) for name in examples.categories])
     test = np.setdiff1d(np.arange(len(corpus)), rows)
     if not len(test) and distinct(examples) >= ESTIMATE_NEEDS:
         share = min(ESTIMATE_SHARE, ESTIMATE_MOST / len(rows))
@@ -78,3 +84,14 @@ def train_corpus(
         model = trainer.fit(recipe) if len(examples) < RETUNE_BELOW else trainer.refit(model)
     about = {"learner": name, "features": str(recipe.members[0].features), "estimate": estimate}
     return replace(model, about=model.about | about)
+
+
+def _warn_of_slips(names: list[str]) -> None:
+    """Labels stay as they are given, but these are seldom meant."""
+    for alike in similar_labels(names)[:3]:
+        warnings.warn(f"labels that differ only in case or spaces: {alike}", stacklevel=3)
+    known = set(names)
+    for name in names:
+        if len(parts := re.split(r"\s*[|;]\s*", name)) > 1 and known.issuperset(parts):
+            warnings.warn(f"{name!r} counts as one label, not as {parts}", stacklevel=3)
+            return

@@ -24,8 +24,10 @@ VIEWS = [
     (Vectorizer(), np.inf),
     (Vectorizer(stemmer="porter", stop_words="english", title_weight=2), np.inf),
 ]
-#: The ensemble needs enough documents for its stack, and few enough for its kNN.
-ENSEMBLE_DOCUMENTS, ENSEMBLE_WORK = range(200, 40_001), 4e8
+#: The ensemble's stack needs this many documents in categories that fill every fold.
+ENSEMBLE_FEWEST, FOLDS = 200, 5
+#: Its kNN, and its members together, stay quick up to this many documents and this much work.
+ENSEMBLE_MOST, ENSEMBLE_WORK = 40_000, 4e8
 #: Choices are made on this many categories and, for the features, this many words at most.
 PROBE_CATEGORIES, PROBE_WORDS = 30, 500_000
 #: With more documents than this, one hold-out of this many replaces five folds.
@@ -40,12 +42,16 @@ def choose_recipe(
     if embeddings and name not in ("auto", "ensemble"):
         raise InputError(f"embeddings join the ensemble, so the learner cannot be {name}")
     if distinct(examples) < 2:
-        raise InputError("training needs at least two different texts")
+        raise InputError(
+            "training needs at least two different texts in different groups; groups that share "
+            "an identical text count as one, so remove stock texts that recur across them"
+        )
     words = int(examples.documents.lengths().sum())
     work = words * max(len(examples.categories), FEWEST_CATEGORIES)
     if name == "auto":
-        quick = len(examples) in ENSEMBLE_DOCUMENTS and work <= ENSEMBLE_WORK
-        name = "ensemble" if quick or embeddings else "svm"
+        enough = examples.truth[:, examples.truth.sum(0) >= FOLDS].any(1).sum() >= ENSEMBLE_FEWEST
+        quick = len(examples) <= ENSEMBLE_MOST and work <= ENSEMBLE_WORK
+        name = "ensemble" if (enough and quick) or embeddings else "svm"
     learner = SVM() if name == "ensemble" else LEARNERS[name]()
 
     probe = _probe(examples)
@@ -75,7 +81,7 @@ def _tuning(examples: Examples) -> Tuning:
     if len(examples) > VALIDATION_MOST:
         return replace(tuning, validation=min(0.3, VALIDATION_MOST / len(examples)))
     parts = distinct(examples) - (examples.splitter.dates is not None)
-    return replace(tuning, folds=min(5, parts)) if parts > 1 else tuning
+    return replace(tuning, folds=min(FOLDS, parts)) if parts > 1 else tuning
 
 
 def _probe(examples: Examples) -> Examples:

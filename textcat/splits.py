@@ -67,8 +67,8 @@ class Splitter:
             raise InputError(
                 f"cannot split {len(unit)} documents into {len(shares)} folds or parts"
                 + (
-                    f": they are only {len(sizes)} distinct texts or groups"
-                    * (len(sizes) < len(unit))
+                    f": they are only {len(sizes)} distinct texts or groups (groups that share an "
+                    "identical text count as one)" * (len(sizes) < len(unit))
                 )
             )
         if self.dates is not None:

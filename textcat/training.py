@@ -173,6 +173,9 @@ class Trainer:
         tuned = [self.tune(member) for member in recipe.members]
         examples, held = self.examples, self.held_out
         sizes, members = examples.truth.sum(0), [each.scores for each in tuned]
+        # A positive whose fold had no example to learn from says nothing about the final model.
+        truth = examples.truth
+        findable = np.vstack([truth[test] & truth[train].any(0) for train, test in self.splits])
         decisions = Decisions("top_k") if examples.single_label else replace(recipe.decisions)
         model = Model(examples.categories, [each.scorer for each in tuned], decisions)
         model.single_label = examples.single_label
@@ -181,13 +184,12 @@ class Trainer:
         if recipe.stacked:
             stemmer = getattr(recipe.members[0].features, "stemmer", "none")
             model.stack = Stack([str(name) for name in examples.categories], stemmer)
-            scores = model.stack.fit(members, held.documents, held.truth, sizes).log_odds(
-                members, held.documents
-            )
+            model.stack.fit(members, held.documents, held.truth, sizes, findable)
+            scores = model.stack.log_odds(members, held.documents)
         if probabilities or model.calibrated:
-            model.calibration = Calibration().fit(scores, held.truth, sizes)
+            model.calibration = Calibration().fit(scores, findable, sizes)
             scores = model.calibration.log_odds(scores) if model.calibrated else scores
-        decisions.fit(scores, held.truth, sizes / len(examples))
+        decisions.fit(scores, findable, sizes / len(examples))
         return model, [each.choices for each in tuned]
 
     def refit(self, model: Model) -> Model:

@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import argparse
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -28,8 +29,13 @@ def check_output(path: Path, inputs: Iterable[str | None]) -> None:
         raise InputError(f"{path} is a folder; give a file name")
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.exists() and not path.is_file():
+    if not path.exists():
+        return
+    if not path.is_file():
         raise InputError(f"{path} is not an ordinary file")
-    for source in inputs:
-        if source and path.exists() and Path(source).exists() and path.samefile(source):
+    if not os.access(path, os.W_OK):
+        raise InputError(f"{path} is read-only")
+    for source in filter(None, inputs):
+        opened = 0 if source == "-" else source  # Standard input may be a redirected file.
+        if os.path.exists(opened) and os.path.samefile(opened, path):  # noqa: PTH110, PTH121
             raise InputError(f"{path} is also an input, and writing there would destroy it")

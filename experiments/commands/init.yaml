@@ -21,5 +21,5 @@ tuning:
 protocol:
   kind: $kind    # fixed (the data's own split), holdout or cross_validation
 
-save_models: false          # true writes models/*.textcat, for `textcat predict`
+save_models: false          # true saves each fold's model; `textcat train` learns from all rows
 seed: 0

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from experiments.columns import OPTIONAL
 from experiments.commands import data_options
 from textcat.errors import InputError
 
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
     from textcat.model import Model
 
 Data = TypeVar("Data")
-#: The options that `train` stores in a model.
-REMEMBERED = ("text", "labels", "id", "label_separator")
 #: A batch ends at whichever comes first, which keeps memory constant.
 BATCH_DOCUMENTS, BATCH_CHARACTERS = 2000, 2_000_000
 
@@ -35,15 +35,30 @@ def read_for(model: Model, args: argparse.Namespace, read: Callable[[ReadOptions
         return read(given)  # A pipe can be read only once.
     trained = model.about.get("columns", {})
     unset = {key: value for key, value in trained.items() if getattr(args, key, "") is None}
-    texts_only = {key: value for key, value in unset.items() if key != "id"}
-    attempts = dict.fromkeys([replace(given, **unset), replace(given, **texts_only), given])
-    errors = []
-    for options in attempts:
+    attempts = [
+        replace(given, **{key: value for key, value in unset.items() if key not in lacking})
+        for lacking in ((), ("split",), ("id",), OPTIONAL, unset)
+    ]
+    errors: list[InputError] = []
+    for options in dict.fromkeys(attempts):
         try:
-            return read(options)
+            data = read(options)
         except InputError as error:
             errors.append(error)
+            continue
+        if options.text != attempts[0].text and _has_columns(args):
+            warnings.warn(
+                f"reading the column `text`, not those of training: {errors[0]}", stacklevel=1
+            )
+        return data
     raise errors[0]
+
+
+def _has_columns(args: argparse.Namespace) -> bool:
+    from textcat.datasets.files.formats import format_of_name
+
+    path = Path(args.data)
+    return path.is_file() and (args.format or format_of_name(path)) not in (None, "lines")
 
 
 def batches(model: Model, args: argparse.Namespace) -> Iterator[tuple[list[str], list[str]]]:

@@ -3,6 +3,7 @@ from __future__ import annotations
 import argparse
 import csv
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from experiments.commands import model_input
 from experiments.commands.arguments import add_jobs, check_output, whole_number
 from experiments.reports.escape import spreadsheet
+from textcat.errors import InputError
 from textcat.files import atomic
 
 if TYPE_CHECKING:
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 
 HELP = "label new texts with a saved model"
 SCORES_SHOWN = 10
+CSV_HEADER = ["id", "labels", "scores", "no_known_word"]
+#: How our own output starts. No other file is replaced.
+_OURS = re.compile(",".join(CSV_HEADER) + r'$|\{"id": .*, "labels": \[.*\], "scores": \{')
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +48,7 @@ def main(args: argparse.Namespace) -> None:
 
     if args.output:
         check_output(args.output, [args.data, args.model])
+        _check_kind(args.output)
     as_csv = args.csv or (args.output and args.output.suffix.lower() == ".csv")
     write = _write_csv if as_csv else _write_json
     with jobs(args.jobs):
@@ -54,6 +60,18 @@ def main(args: argparse.Namespace) -> None:
         encoding = "utf-8-sig" if as_csv else "utf-8"
         with atomic(args.output) as scratch, scratch.open("w", encoding=encoding) as file:
             write(rows, file)
+
+
+def _check_kind(path: Path) -> None:
+    if path.suffix.lower() in (".xlsx", ".xls", ".tsv", ".parquet"):
+        raise InputError(f"predict cannot write {path.suffix}; name the output .csv or .jsonl")
+    if path.exists():
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            start = file.readline(10_000)
+        if start and not _OURS.match(start):
+            raise InputError(
+                f"{path} exists and does not hold predictions; choose another --output"
+            )
 
 
 def _predictions(model: Model, args: argparse.Namespace) -> Iterator[dict[str, Any]]:
@@ -89,7 +107,7 @@ def _write_json(rows: Iterator[dict[str, Any]], file: TextIO) -> None:
 def _write_csv(rows: Iterator[dict[str, Any]], file: TextIO) -> None:
     """`scores` holds the scores of `labels`, in their order."""
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["id", "labels", "scores", "no_known_word"])
+    writer.writerow(CSV_HEADER)
     for row in rows:
         scores = "|".join(f"{row['scores'][label]:.6f}" for label in row["labels"])
         cells = row["id"], "|".join(row["labels"]), scores, str(int("no_known_word" in row))

@@ -1,9 +1,9 @@
 import argparse
 from pathlib import Path
 
+from experiments.columns import remembered
 from experiments.commands import data_options
 from experiments.commands.arguments import add_jobs, check_output, whole_number
-from experiments.commands.model_input import REMEMBERED
 
 HELP = "tune a model on labelled data, estimate its quality and save it"
 
@@ -50,10 +50,10 @@ def main(args: argparse.Namespace) -> None:
             single_label=False if args.multi_label else None,
             seed=args.seed,
         )
-    model.about["columns"] = {key: value for key in REMEMBERED if (value := getattr(args, key))}
+    model.about["columns"] = remembered(vars(args))
     model.save(args.model)
     if estimate := model.about["estimate"]:
         print(describe(estimate, "Held-out estimate, from"))
     else:
-        print("There are too few documents for a held-out estimate.")
+        print("There are too few distinct texts or groups for a held-out estimate.")
     print(f"Saved {args.model}: {model.about['learner']} on {model.about['features']}")

@@ -167,3 +167,36 @@ def test_a_failed_write_keeps_the_old_model(model, tmp_path):
     )
     assert target.read_bytes() == model.read_bytes()
     assert sorted(tmp_path.iterdir()) == [data, target]
+
+
+def test_output_replaces_only_predictions(model, tmp_path):
+    data = write_csv(tmp_path / "d.csv", *tickets(5))
+    before = data.read_bytes()
+    arguments = ["predict", model, "-", "--output"]
+    with data.open() as file:
+        assert "also an input" in textcat(*arguments, data, stdin=file, status=2).stderr
+    assert "does not hold predictions" in textcat(*arguments, data, input="a", status=2).stderr
+    assert data.read_bytes() == before
+    assert "cannot write .xlsx" in textcat(*arguments, "p.xlsx", input="a", status=2).stderr
+    for name in ("p.csv", "p.jsonl"):
+        for text, label in (("refund", "billing"), ("password", "login")):
+            textcat(*arguments, tmp_path / name, input=text)
+            assert label in (tmp_path / name).read_text(encoding="utf-8")[:60]
+
+
+def test_reading_another_text_column_is_announced(model, tmp_path):
+    data = write_csv(tmp_path / "d.csv", *tickets(5))
+    assert "reading the column `text`" in textcat("predict", model, data).stderr
+
+
+def test_models_remember_the_split_column_and_a_configs_columns(tmp_path):
+    data = tmp_path / "d.csv"
+    parts = ["test"] * 9 + ["train"] * 111
+    rows = [f"{text},{name},{part}" for text, [name], part in zip(*tickets(), parts, strict=True)]
+    data.write_text("\n".join(["body,tag,part", *rows]), encoding="utf-8")
+    columns = ["--text", "body", "--labels", "tag", "--split", "part"]
+    textcat("train", data, *columns, "--model", tmp_path / "m")
+    textcat("init", data, *columns, "--output", tmp_path / "c.yaml")
+    textcat("run", "c.yaml", "--set=save_models=true", "--no-figures", "--out=o", cwd=tmp_path)
+    for model in (tmp_path / "m", next(tmp_path.glob("o/models/*"))):
+        assert json.loads(textcat("evaluate", model, data, "--json").stdout)["documents"] == 9

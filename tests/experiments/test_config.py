@@ -42,7 +42,8 @@ def test_lists_make_runs_and_baselines_join_a_tuned_run(load):
         ["rocchio-none-tuned", "rocchio-none-rho0.25"],
         ["rocchio-porter-tuned", "rocchio-porter-rho0.25"],
     ]
-    [[run]] = load(text, "learners.rocchio.rho=2", "features.stemmer=none").groups
+    [[run, baseline]] = load(text, "learners.rocchio.rho=2", "features.stemmer=none").groups
+    assert baseline.name == "rocchio-none-rho0.25"
     assert (run.header["tuned"], run.recipe.members[0].learner.rho) == (False, 2)
 
 

@@ -77,7 +77,7 @@ def test_the_sample_of_cells_keeps_every_positive_and_the_total_weight():
     scores, truth = noisy(0, 5000, np.array([0.01, 0.0, 1.0]))
     rows, columns, weights = informative_cells(scores, truth, 100)
     assert truth[rows, columns].sum() == truth.sum()
-    assert np.bincount(columns, weights).tolist() == [5000] * 3
+    assert np.bincount(columns, weights).tolist() == [5000, 0, 5000]  # No positive, no weight.
     assert np.sum(columns < 2) < 400
 
 
@@ -101,7 +101,7 @@ def test_the_stack_gains_from_a_second_member_and_from_names():
     def f1(members, texts):
         documents = Documents.of(texts)
         stack = Stack(names).fit(
-            [m[held] for m in members], documents[held], truth[held], shares * 2000
+            [m[held] for m in members], documents[held], truth[held], shares * 2000, truth[held]
         )
         accepted = stack.log_odds([m[new] for m in members], documents[new]) > 0
         return f_beta(truth[new], accepted, average="micro")

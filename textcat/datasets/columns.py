@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,7 +17,11 @@ def corpus_of(
     texts: Texts, labels: Iterable[Any], ids: Iterable[Any] | None, groups: Iterable[Any] | None
 ) -> tuple[Corpus, bool]:
     """The corpus, and whether it is single-label: plain labels rather than lists of them."""
-    if isinstance(labels, str) or getattr(labels, "ndim", 1) != 1:
+    if (
+        isinstance(labels, str)
+        or not isinstance(labels, Iterable)
+        or getattr(labels, "ndim", 1) != 1
+    ):
         raise InputError(
             "labels must hold a label, or a list of labels, for each text; not a matrix"
         )
@@ -32,9 +37,12 @@ def corpus_of(
             raise InputError(f"there are {len(documents)} texts but {len(column)} {name}")
     lists = [list(cell) if isinstance(cell, _SEVERAL) else [cell] for cell in cells]
     repeats = any(len(set(each)) < len(each) for each in lists)
-    if repeats and all(len(each) == len(lists[0]) and set(each) <= {0, 1} for each in lists):
+    one_hot = {tuple(each) for each in lists} == {(0, 1), (1, 0)}
+    binary = all(len(each) == len(lists[0]) and set(each) <= {0, 1} for each in lists)
+    if one_hot or (repeats and binary):
         raise InputError("labels look like a 0/1 matrix; give each text a list of label names")
-    named = [tuple(dict.fromkeys(_plain(v) for v in each if not is_missing(v))) for each in lists]
+    plain = [[_plain(value) for value in each if not is_missing(value)] for each in lists]
+    named = [tuple(dict.fromkeys(name for name in each if name != "")) for each in plain]
     if len({isinstance(name, str) for names in named for name in names}) > 1:
         raise InputError("labels mix strings and numbers; make them all strings")
     units = [
@@ -47,4 +55,6 @@ def corpus_of(
 def _plain(value: Any) -> Any:
     """Labels keep their type, so that predictions compare equal to them."""
     value = value.item() if isinstance(value, np.generic) else value
-    return value if isinstance(value, str | int | float) else str(value)
+    if isinstance(value, int | float):
+        return value
+    return normalize("NFC", value.decode() if isinstance(value, bytes) else str(value)).strip()

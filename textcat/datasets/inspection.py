@@ -24,7 +24,6 @@ def inspect(corpus: Corpus) -> dict[str, Any]:
     copies = _repeats(documents.identities().tolist())
     conflicts = [rows for rows in copies if len({frozenset(corpus.labels[r]) for r in rows}) > 1]
     support = _support(corpus.labels)
-    names = list(support)
     return {
         "name": corpus.about.get("name"),
         "documents": len(corpus),
@@ -34,10 +33,7 @@ def inspect(corpus: Corpus) -> dict[str, Any]:
         "tokens_per_document": {"median": float(np.median(lengths)), "max": int(lengths.max())},
         "groups": None if corpus.groups is None else len(set(corpus.groups)),
         "support": support,
-        "similar_labels": [
-            [names[index] for index in indices]
-            for indices in _repeats(fold(name).replace(" ", "") for name in names)
-        ],
+        "similar_labels": similar_labels(list(support)),
         "unlabelled": _found(corpus, unlabelled),
         "empty_texts": _found(corpus, empty),
         "duplicates": _found_sets(corpus, copies, sum(len(rows) - 1 for rows in copies)),
@@ -48,6 +44,12 @@ def inspect(corpus: Corpus) -> dict[str, Any]:
             for row in np.flatnonzero(lengths)[:EXAMPLES].tolist()
         ],
     }
+
+
+def similar_labels(names: list[str]) -> list[list[str]]:
+    """Sets of names that differ only in case or spaces."""
+    alike = _repeats(fold(name).replace(" ", "") for name in names)
+    return [[names[index] for index in indices] for indices in alike]
 
 
 def _split(corpus: Corpus, is_test: np.ndarray, copies: list[list[int]]) -> dict[str, Any]:

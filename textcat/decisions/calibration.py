@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from textcat.decisions.regression import fit_logistic, informative_cells
+from textcat.decisions.regression import fit_logistic, informative_cells, log_sizes
 from textcat.estimator import Estimator
 
 #: The penalties on the line that all categories share, and on each one's departure from it.
@@ -29,7 +29,7 @@ class Calibration(Estimator):
         rows, columns, weights = informative_cells(scores, truth, 100)
         values = scores[rows, columns]
         centre, spread = values.mean(), values.std() or 1.0
-        size = np.log1p(sizes) - np.log1p(sizes).mean()
+        size = log_sizes(sizes, truth)
         # A category's slope, and likewise its offset, is its row of `parts` times the coefficients.
         count = len(sizes)
         own = csr_array((np.ones(count), (np.arange(count), np.arange(count))))
@@ -39,6 +39,7 @@ class Calibration(Estimator):
         penalty = np.tile([SHARED, SHARED] + [OWN] * count, 2)
         prior = np.zeros(len(penalty))
         prior[0], penalty[0] = PRIOR_SLOPE, PRIOR_WEIGHT
+        prior[count + 2] = -np.log(count)  # The shared offset: one label among them all.
         fitted = fit_logistic(features, truth[rows, columns], weights, penalty, prior)
         slope, offset = np.split(fitted, 2)
         # On a few noisy documents a slope can come out negative, which would turn a ranking over.

@@ -40,13 +40,21 @@ def fit_logistic(
     return coefficients
 
 
+def log_sizes(sizes: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Centred. No category counts as smaller than the smallest that has a positive in `truth`."""
+    shown = sizes[truth.any(0)]
+    size = np.log1p(np.maximum(sizes, shown.min() if len(shown) else sizes.max()))
+    return size - size.mean()
+
+
 def informative_cells(
     scores: np.ndarray, truth: np.ndarray, negatives: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Rows, columns and weights of a sample that stands for all cells of `scores`.
 
     Nearly all cells are easy negatives. Each category keeps its positives, its highest negatives,
-    and ever fewer of the lower ones, each weighted by the ranks it stands for.
+    and ever fewer of the lower ones, each weighted by the ranks it stands for. A category without
+    positives weighs nothing: its negatives alone would teach that it never applies.
     """
     rows, weights = [], []
     for column, positive in zip(scores.T, truth.T, strict=True):
@@ -55,6 +63,6 @@ def informative_cells(
         ends = np.geomspace(1, max(1, len(others)), negatives + 2 * len(own)).round().astype(int)
         edges = np.unique(np.minimum(np.append(0, ends), len(others)))
         rows.append(np.append(own, others[(edges[:-1] + edges[1:] - 1) // 2]))
-        weights.append(np.append(np.ones(len(own)), np.diff(edges)))
+        weights.append(np.append(np.ones(len(own)), np.diff(edges)) * positive.any())
     columns = np.arange(len(rows)).repeat([len(each) for each in rows])
     return np.concatenate(rows), columns, np.concatenate(weights)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from textcat.decisions.regression import fit_logistic, informative_cells, sigmoid
+from textcat.decisions.calibration import PRIOR_SLOPE
+from textcat.decisions.regression import fit_logistic, informative_cells, log_sizes, sigmoid
 from textcat.estimator import Estimator
 from textcat.features import Documents
 from textcat.features.mentions import Names
@@ -32,9 +33,15 @@ class Stack(Estimator):
     stemmer: str = "none"
 
     def fit(
-        self, members: list[np.ndarray], documents: Documents, truth: np.ndarray, sizes: np.ndarray
+        self,
+        members: list[np.ndarray],
+        documents: Documents,
+        truth: np.ndarray,
+        sizes: np.ndarray,
+        findable: np.ndarray,
     ) -> Self:
-        """From held-out scores; `sizes` counts each category's training documents."""
+        """From held-out scores. `sizes` counts each category's training documents, and `findable`
+        is `truth` without the positives that the members had no example of."""
         mentions = self._names.mentions(documents)
         hits = np.array([(mentioned & truth).sum(0) for mentioned in mentions])
         positives = truth.sum(0)
@@ -48,14 +55,13 @@ class Stack(Estimator):
         #: [i, j] is the share of category i's documents that also have category j.
         self.implied_ = csr_array(together / (positives[:, None] + 2))
 
-        size = np.log1p(sizes)
-        size = (size - size.mean()) / (size.std() or 1)
+        size = log_sizes(sizes, findable)
+        size /= size.std() if np.ptp(size) else 1
         rough = np.asarray(sum(scores / (np.ptp(scores) or 1) for scores in members))
-        self.rounds_ = [_fit_round(self._signals(members, documents, None), rough, truth, size)]
+        fit_round = partial(_fit_round, findable, size, len(members))
+        self.rounds_ = [fit_round(self._signals(members, documents, None), rough)]
         first = self._round(0, members, documents, None)
-        self.rounds_.append(
-            _fit_round(self._signals(members, documents, first), first, truth, size)
-        )
+        self.rounds_.append(fit_round(self._signals(members, documents, first), first))
         return self
 
     def log_odds(self, members: list[np.ndarray], documents: Documents) -> np.ndarray:
@@ -108,7 +114,7 @@ class Stack(Estimator):
 
 
 def _fit_round(
-    signals: Iterator[Signal], guide: np.ndarray, truth: np.ndarray, size: np.ndarray
+    truth: np.ndarray, size: np.ndarray, members: int, signals: Iterator[Signal], guide: np.ndarray
 ) -> np.ndarray:
     """Each category's weight for each signal, and last its baseline."""
     rows, columns, counts = informative_cells(guide, truth, 100)
@@ -117,8 +123,10 @@ def _fit_round(
     spread[spread < 1e-9] = np.inf  # A constant signal gets no weight.
     standard = np.column_stack([(values - centre) / spread, np.ones(len(rows))])
     features = np.hstack([standard, standard * size[columns, None]])
-    penalty = np.full(features.shape[1], PENALTY)
-    shared, by_size = np.split(fit_logistic(features, truth[rows, columns], counts, penalty), 2)
+    penalty, prior = np.full(features.shape[1], PENALTY), np.zeros(features.shape[1])
+    prior[:members] = PRIOR_SLOPE / members  # Before any evidence, the members' mean.
+    fitted = fit_logistic(features, truth[rows, columns], counts, penalty, prior)
+    shared, by_size = np.split(fitted, 2)
     weights = shared[:, None] + by_size[:, None] * size
     weights[:-1] /= spread[:, None]
     weights[-1] -= centre @ weights[:-1]
