@@ -69,6 +69,6 @@ def other_fields():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["TEXTCAT_CACHE"] = cache  # So that the first time with embeddings is cold.
+        os.environ.setdefault("TEXTCAT_CACHE", cache)  # The first time with embeddings is cold.
         for suite in chosen_suites(__doc__, HEADER, plain, labelled, all_stories, other_fields):
             suite()
