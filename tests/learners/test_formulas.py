@@ -53,13 +53,31 @@ def test_knn_with_ties(seed, k, power):
     np.testing.assert_allclose(KNN(k, power).learn(x, truth).scores(queries), expected, atol=1e-5)
 
 
-def test_knn_does_not_depend_on_row_order_or_blocks(monkeypatch):
+@pytest.mark.parametrize("k", [1, 7, 60, 500])
+@pytest.mark.parametrize("common", [0, 0.3, 1])
+@pytest.mark.parametrize("shard", [3, 45, 200])
+def test_knn_does_not_depend_on_row_order_blocks_or_shards(monkeypatch, k, common, shard):
+    monkeypatch.setattr(neighbours, "COMMON", common)
     x, truth, _ = random_problem(3, documents=200, terms=30)
     x = csr_array(np.ceil(x.toarray()))
-    expected = KNN(7).learn(x, truth).scores(x)
-    monkeypatch.setattr(neighbours, "BLOCK_CELLS", 1)
+    expected = KNN(k).learn(x, truth).scores(x)
+    monkeypatch.setattr(neighbours, "BLOCK_CELLS", 1000)
+    monkeypatch.setattr(neighbours, "SHARD_DOCUMENTS", shard)
     order = np.random.default_rng(0).permutation(200)
-    assert np.array_equal(KNN(7).learn(x[order], truth[order]).scores(x), expected)
+    assert np.array_equal(KNN(k).learn(x[order], truth[order]).scores(x), expected)
+
+
+@pytest.mark.parametrize("common", [0, 0.3, 1])
+def test_neighbours_agree_with_the_full_cosine_matrix(monkeypatch, common):
+    monkeypatch.setattr(neighbours, "COMMON", common)
+    monkeypatch.setattr(neighbours, "SHARD_DOCUMENTS", 45)
+    x, _, queries = random_problem(3, documents=200, terms=30)
+    index = neighbours.Index(x)
+    (block,) = index.blocks(queries)
+    found = index.nearest(block, 5)
+    for query, row in enumerate(normalize(queries.toarray()) @ normalize(x.toarray()).T):
+        nearest = found.document[found.query == query][:5]
+        np.testing.assert_allclose(row[nearest], np.sort(row[row > 0])[::-1][:5], atol=1e-6)
 
 
 def test_identical_texts_with_different_labels_share_the_vote():

@@ -1,16 +1,20 @@
 """Exact cosine neighbours, found block by block so that memory stays linear."""
 
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from textcat.features.weighting import unit_rows
 
-#: Similarities held at once by one thread.
-BLOCK_CELLS = 1_000_000
+#: Similarities and products held at once by one thread, unless a single query needs more.
+BLOCK_CELLS = 1_500_000
+#: Training documents are searched in shards that fit the processor's cache. Each shard has a row
+#: for every term, so their number is bounded.
+SHARD_DOCUMENTS, MOST_SHARDS = 8192, 32
 #: A term in more than this share of the documents is multiplied faster as a dense row.
-COMMON = 0.03
+COMMON = 0.08
 
 
 class Neighbours(NamedTuple):
@@ -21,49 +25,78 @@ class Neighbours(NamedTuple):
     similarity: np.ndarray
 
 
+class Part(NamedTuple):
+    """Consecutive documents, from number `first`, split into their common and their rare terms."""
+
+    first: int
+    #: Sparse in a block of queries. A shard has a row per term, and here the rows are dense.
+    common: Any
+    rare: csr_array
+
+
 class Index:
     """Uses no BLAS, so equal documents get exactly equal similarities wherever they stand."""
 
     def __init__(self, x: csr_array) -> None:
-        by_term = unit_rows(x).astype(np.float32).T.tocsr()
-        is_common = np.diff(by_term.indptr) > COMMON * x.shape[0]
-        self.common, self.rare = np.flatnonzero(is_common), np.flatnonzero(~is_common)
-        self.common_rows, self.rare_rows = by_term[self.common].toarray(), by_term[self.rare]
         self.size = x.shape[0]
-
-    def blocks(self, queries: csr_array) -> list[tuple[int, csr_array, csr_array]]:
-        """The first row of each block of queries, and its common and its rare terms."""
-        queries = unit_rows(queries).astype(np.float32)
-        common, rare = queries[:, self.common], queries[:, self.rare]
-        step = max(16, BLOCK_CELLS // self.size)
-        starts = range(0, queries.shape[0] or 1, step)
-        return [
-            (start, common[start : start + step], rare[start : start + step]) for start in starts
+        frequency = np.bincount(x.indices, minlength=x.shape[1])
+        self.is_common = frequency > COMMON * self.size
+        self.rare_frequency = frequency[~self.is_common]
+        count = np.clip(self.size // SHARD_DOCUMENTS, 1, MOST_SHARDS)
+        bounds = np.linspace(0, self.size, count + 1).astype(int)
+        self.shards = [
+            Part(first, common.T.toarray("C"), rare.T.tocsr())
+            for first, common, rare in _parts(*self._split(x), bounds)
         ]
 
-    def nearest(self, block: tuple[int, csr_array, csr_array], k: int) -> Neighbours:
+    def blocks(self, queries: csr_array) -> list[Part]:
+        common, rare = self._split(queries)
+        products = np.append(0, self.rare_frequency[rare.indices].cumsum())
+        cells_before = products[rare.indptr[:-1]] + self.size * np.arange(queries.shape[0])
+        cuts = np.flatnonzero(np.diff(cells_before // (BLOCK_CELLS * len(self.shards)))) + 1
+        return _parts(common, rare, np.r_[0, cuts, queries.shape[0]])
+
+    def nearest(self, block: Part, k: int) -> Neighbours:
         """At least the `k` nearest and all that tie with the last; none that share no term."""
-        first, common, rare = block
-        similarity = common @ self.common_rows
-        similarity += (rare @ self.rare_rows).toarray()
-        floor = np.maximum(_floor(similarity, k), np.finfo(np.float32).tiny)
-        cells = np.flatnonzero(similarity >= floor)
-        query, document = np.divmod(cells, self.size)
-        values = similarity.ravel()[cells]
+        k = min(k, self.size)
+        # The top k group maxima so far, lowest first: the k-th nearest is at least that similar.
+        best = np.full((block.rare.shape[0], k), np.finfo(np.float32).tiny)
+        found = []
+        for shard in self.shards:
+            similarity = block.common @ shard.common
+            similarity += _dense_product(block.rare, shard.rare)
+            best = np.hstack([best, _group_maxima(similarity, 8 * k // len(self.shards) + k)])
+            best = np.partition(best, -k)[:, -k:]
+            cells = np.flatnonzero(similarity >= best[:, :1])
+            query, document = np.divmod(cells, similarity.shape[1])
+            found.append((query, document + shard.first, similarity.ravel()[cells]))
+        query, document, values = map(np.concatenate, zip(*found, strict=True))
+        near = np.flatnonzero(values >= best[query, 0])
         # Positive floats order as their bits do, so one integer sort does both keys.
-        order = np.argsort((query << 32) - values.view(np.int32))
-        return Neighbours(query[order] + first, document[order], values[order].astype(float))
+        order = near[np.argsort((query[near] << 32) - values[near].view(np.int32))]
+        return Neighbours(query[order] + block.first, document[order], values[order].astype(float))
+
+    def _split(self, x: csr_array) -> tuple[csr_array, csr_array]:
+        x = unit_rows(x).astype(np.float32)
+        return x[:, self.is_common], x[:, ~self.is_common]
 
 
-def _floor(similarity: np.ndarray, k: int) -> np.ndarray:
-    """For each row, a value at or a little below its k-th largest.
+def _parts(common: csr_array, rare: csr_array, bounds: np.ndarray) -> list[Part]:
+    return [Part(a, common[a:b], rare[a:b]) for a, b in pairwise(bounds.tolist())]
 
-    The k-th largest among the maxima of groups is such a value, and far cheaper to find.
-    """
+
+def _dense_product(left: csr_array, right: csr_array) -> np.ndarray:
+    """`(left @ right).toarray()`, three times as fast: `toarray` sums the products that share a
+    cell, so the sparse result is never built."""
+    rows = right[left.indices]
+    rows.data *= left.data.repeat(np.diff(rows.indptr))
+    shape = left.shape[0], right.shape[1]
+    return csr_array((rows.data, rows.indices, rows.indptr[left.indptr]), shape).toarray()
+
+
+def _group_maxima(similarity: np.ndarray, wanted: int) -> np.ndarray:
+    """The maxima of about `wanted` groups of columns: most of a row's largest values, cheaply."""
     queries, size = similarity.shape
-    if k >= size:
-        return np.zeros((queries, 1), np.float32)
-    depth = max(1, size // (8 * k))
+    depth = max(1, size // wanted)
     groups = size // depth
-    maxima = similarity[:, : depth * groups].reshape(queries, depth, groups).max(1)
-    return np.partition(maxima, groups - k, axis=1)[:, [groups - k]]
+    return similarity[:, : depth * groups].reshape(queries, depth, groups).max(1)
