@@ -55,13 +55,13 @@ def test_knn_with_ties(seed, k, power):
 
 @pytest.mark.parametrize("k", [1, 7, 60, 500])
 @pytest.mark.parametrize("common", [0, 0.3, 1])
-@pytest.mark.parametrize("shard", [3, 45, 200])
-def test_knn_does_not_depend_on_row_order_blocks_or_shards(monkeypatch, k, common, shard):
+@pytest.mark.parametrize(("shard", "cells"), [(3, 1000), (45, 1000), (200, 1000), (200, 1)])
+def test_knn_does_not_depend_on_row_order_blocks_or_shards(monkeypatch, k, common, shard, cells):
     monkeypatch.setattr(neighbours, "COMMON", common)
     x, truth, _ = random_problem(3, documents=200, terms=30)
     x = csr_array(np.ceil(x.toarray()))
     expected = KNN(k).learn(x, truth).scores(x)
-    monkeypatch.setattr(neighbours, "BLOCK_CELLS", 1000)
+    monkeypatch.setattr(neighbours, "BLOCK_CELLS", cells)
     monkeypatch.setattr(neighbours, "SHARD_DOCUMENTS", shard)
     order = np.random.default_rng(0).permutation(200)
     assert np.array_equal(KNN(k).learn(x[order], truth[order]).scores(x), expected)
